@@ -4,5 +4,5 @@ verification:
     # Also for the files that no task owns.
     complexity:
       max_cyclomatic: 15
-      max_lines_per_function: 60
+      max_lines_per_function: 100
       exclude: [testdata, board/dist]

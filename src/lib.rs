@@ -17,6 +17,7 @@ mod formats;
 pub mod fuzz;
 mod git;
 mod guard;
+mod lang;
 mod mcp;
 mod measure;
 mod model;
@@ -25,17 +26,26 @@ mod report;
 mod runtime;
 mod schema;
 mod server;
+mod syntax;
+mod sys;
 mod toolchains;
 mod workspace;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// Runs `autospec` with the arguments of this process.
 pub fn autospec() -> ExitCode {
-    cli::autospec(std::env::args_os().skip(1).collect()).into()
+    start(cli::autospec)
 }
 
 /// Runs `autospec verify` with the arguments of this process.
 pub fn autospec_verify() -> ExitCode {
-    cli::verify(std::env::args_os().skip(1).collect()).into()
+    start(cli::verify)
+}
+
+/// A test runner's wrapper may start this program too, as its helper.
+fn start(command: fn(Vec<OsString>) -> u8) -> ExitCode {
+    let args: Vec<OsString> = std::env::args_os().skip(1).collect();
+    lang::runner::run_helper(&args).unwrap_or_else(|| command(args)).into()
 }

@@ -4,7 +4,7 @@ use std::sync::RwLock;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::exec::signals;
+use crate::sys::signals;
 
 /// Held for reading by each piece of blocking work, so that the process can wait for them all.
 static WORKING: RwLock<()> = RwLock::new(());

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::session::{Session, Work};
 use crate::cache::{Results, Store};
 use crate::error::Result;
-use crate::exec::{Events, Runner, signals};
+use crate::exec::{Events, Runner};
 use crate::model::{Absence, Observation};
+use crate::sys::signals;
 
 impl Session<'_> {
     pub fn cache(&self) -> Option<Store> {

@@ -7,7 +7,7 @@ use crate::config::{Config, Level};
 use crate::edit::DRAFT_NAME;
 use crate::error::{Error, Result};
 use crate::formats::{self, Source};
-use crate::measure::is_source;
+use crate::lang::is_source;
 use crate::model::{Gravity, Problem, Spec};
 use crate::workspace::{Tree, find_root, map_many};
 

@@ -11,7 +11,7 @@ use crate::cache::project_files;
 use crate::error::{Error, Result};
 use crate::exec::Events;
 use crate::git;
-use crate::measure::is_source;
+use crate::lang::is_source;
 use crate::model::{Observation, Problem};
 use crate::workspace::{digest_file, map_many, save_report};
 

@@ -9,10 +9,10 @@ use std::time::SystemTime;
 use super::session::Work;
 use crate::cache::Store;
 use crate::checks::covered_files;
+use crate::lang::is_test_file;
 use crate::model::pattern::Pattern;
 use crate::model::{Absence, Complexity, Evidence, NoCoverage, Observation, SourceFacts, Task, TaskFiles};
 use crate::plan::{CoverageSource, Planned};
-use crate::toolchains::is_test_file;
 use crate::workspace::{MAX_FILE_BYTES, Resolver, map_many};
 use crate::{git, measure};
 
@@ -39,7 +39,7 @@ pub fn survey(root: &Path, work: &Work, observations: Vec<Observation>, store: O
     }
     if work.plan.project.complexity.is_some() {
         let everything = Resolver::new(root).union([&".".to_owned()]);
-        evidence.project_sources = everything.into_iter().filter(|file| measure::is_source(file)).collect();
+        evidence.project_sources = everything.into_iter().filter(|file| crate::lang::is_source(file)).collect();
     }
     let (project_sources, files) = (evidence.project_sources.clone(), evidence.files.clone());
     let of_tasks = work.plan.tasks.iter().zip(&files).map(|(planned, files)| (planned, &files.sources, true));

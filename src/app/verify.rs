@@ -6,9 +6,10 @@ use super::session::{Options, Session, Work};
 use super::{conclude, proof, record, shard, standing, survey};
 use crate::config::Level;
 use crate::error::Result;
-use crate::exec::{Events, signals};
+use crate::exec::Events;
 use crate::model::Verdict;
 use crate::model::trace::Trace;
+use crate::sys::signals;
 use crate::workspace::Fingerprints;
 
 pub struct Report {

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Project;
-use crate::cache::{Stamp, project_files};
+use crate::cache::project_files;
 use crate::config;
 use crate::error::Result;
-use crate::exec::signals;
 use crate::formats;
-use crate::measure::is_source;
+use crate::lang::is_source;
 use crate::model::Demands;
+use crate::sys::Stamp;
+use crate::sys::signals;
 use crate::workspace::{Tree, is_own_report};
 
 type Stamps = BTreeMap<PathBuf, Stamp>;

@@ -7,8 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{Rewrites, Stamp, Store};
+use super::{Rewrites, Store};
 use crate::git;
+use crate::sys::Stamp;
 use crate::workspace::{Digest, digest_bytes, digest_file, map_many, walk};
 
 /// The index is saved in parts of this many files, each of which fits the store.

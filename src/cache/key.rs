@@ -6,10 +6,11 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use super::Store;
 use super::store::Key;
-use super::{Stamp, Store};
 use crate::model::Job;
 use crate::model::words::is_plain_in_shell;
+use crate::sys::Stamp;
 
 /// Variables that change by themselves. One that ends in `_` is a prefix. docs/cache.md lists them.
 const VOLATILE: [&str; 27] = [

@@ -3,12 +3,10 @@
 mod inputs;
 mod key;
 mod results;
-mod stamp;
 mod store;
 
 pub use inputs::project_files;
 pub use results::Results;
-pub use stamp::Stamp;
 pub use store::Store;
 
 use std::collections::HashMap;

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Stamp;
-use crate::config::user_folder;
+use crate::sys::Stamp;
+use crate::sys::cache_folder;
 
 /// Each shelf is trimmed on its own, so that no run has to look at the whole cache.
 const SHELVES: u8 = 64;
@@ -32,11 +32,7 @@ impl Store {
     pub fn open() -> Option<Self> {
         let program = Stamp::of(&fs::metadata(std::env::current_exe().ok()?).ok()?);
         let build = blake3::derive_key(env!("CARGO_PKG_VERSION"), &program.bytes());
-        Some(Self {
-            folder: user_folder("XDG_CACHE_HOME", ".cache")?.join("autospec-verify"),
-            build,
-            grown: AtomicU64::new(0),
-        })
+        Some(Self { folder: cache_folder()?, build, grown: AtomicU64::new(0) })
     }
 
     /// A hasher for keys that must not outlive this build.

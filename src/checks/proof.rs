@@ -120,7 +120,7 @@ fn without_failure(control: Option<&TestCounts>, tests: Option<&TestCounts>) -> 
 /// Runners count a file that they could not load as a failure, under the file's name.
 fn names_a_failing_test(tests: Option<&TestCounts>) -> bool {
     let is_load_error = |name: &String| {
-        crate::measure::is_source(name) || name.contains("_FailedTest") || name == "Test suite failed to run"
+        crate::lang::is_source(name) || name.contains("_FailedTest") || name == "Test suite failed to run"
     };
     tests.is_some_and(|tests| !tests.failing.iter().all(is_load_error))
 }

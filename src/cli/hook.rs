@@ -13,10 +13,10 @@ use super::print;
 use crate::app::{self, Options};
 use crate::cache::Store;
 use crate::error::{Error, Result};
-use crate::exec::signals;
 use crate::model::words::count;
 use crate::model::{Conclusion, Verdict};
 use crate::report;
+use crate::sys::signals;
 use crate::workspace::find_root;
 
 const SEND_BACK: u8 = 2;

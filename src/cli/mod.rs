@@ -23,7 +23,7 @@ use clap::Parser;
 
 use crate::app::Project;
 use crate::error::{Error, Result};
-use crate::exec::signals;
+use crate::sys::signals;
 
 /// All of ours lives under `verify`. Anything else belongs to the older program of the same name.
 pub fn autospec(mut args: Vec<OsString>) -> u8 {

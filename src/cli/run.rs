@@ -10,11 +10,12 @@ use crate::app::shard::{self, Shard};
 use crate::app::watch::{Next, Watcher};
 use crate::app::{self, Options, Project, Report};
 use crate::error::{Error, Result};
-use crate::exec::{Events, signals};
+use crate::exec::Events;
 use crate::model::words::{count, shell_word};
 use crate::model::{Conclusion, Problem, Verdict};
 use crate::report::progress::Progress;
 use crate::report::{diagnostics, junit, plan, terminal};
+use crate::sys::signals;
 use crate::workspace::save_report;
 
 #[derive(clap::Args, Default, PartialEq)]

@@ -12,6 +12,7 @@ use layer::Layer;
 
 use crate::model::pattern::normalize;
 use crate::model::{Checks, Percent, Problem};
+use crate::sys::user_folder;
 use crate::workspace::Tree;
 
 /// The project's files, of which the first that exists counts.
@@ -106,10 +107,4 @@ fn add_undeclared(mut checks: Checks, below: Checks) -> Checks {
 
 fn user_file() -> Option<PathBuf> {
     Some(user_folder("XDG_CONFIG_HOME", ".config")?.join("autospec/config.yml"))
-}
-
-/// The folder that an XDG variable names, or else its default in the home folder.
-pub fn user_folder(variable: &str, default: &str) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    named.or_else(|| Some(std::env::home_dir()?.join(default)))
 }

@@ -3,10 +3,7 @@
 mod names;
 mod observe;
 mod output;
-mod process;
 mod schedule;
-pub mod signals;
-mod spawn;
 
 pub use schedule::Runner;
 

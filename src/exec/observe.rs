@@ -6,9 +6,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::names::Names;
 use super::output::{HeadAndTail, Lines};
-use super::{process, spawn};
+use crate::lang::runner::{Instruments, Request};
 use crate::measure;
 use crate::model::{Ending, Job, NoCoverage, Observation};
+use crate::sys::{process, spawn};
 use crate::toolchains::{Probe, ProbeRequest, TestTally};
 
 pub fn observe(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> Observation {
@@ -38,7 +39,17 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
         count_tests: wants.test_counts,
         cover: cover.as_deref(),
     };
-    let probe = Probe::new(&request)?;
+    let asked = Request {
+        coverage: wants.coverage.clone(),
+        lines: wants.lines.clone(),
+        only: wants.only.clone(),
+        stop_at_first_failure: wants.stop_at_first_failure,
+    };
+    let runs_tests = wants.test_counts || wants.coverage.is_some();
+    let instruments = runs_tests.then(|| Instruments::attach(root, command, asked)).transpose()?.flatten();
+    let command = instruments.as_ref().map_or(command, Instruments::command);
+    let request = ProbeRequest { env: &command.env, ..request };
+    let probe = Probe::new(&request, crate::lang::runner::is_ready)?;
     let reports = Reports::before(root, wants.reports());
 
     let (mut output, mut lines) = (HeadAndTail::default(), Lines::default());
@@ -70,13 +81,16 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
         measure::coverage::read(&root.join(path), root, &cwd)
     };
     let read_tests = |path: &String| reports.fresh(path).and_then(|()| measure::test_report::read(&root.join(path)));
+    let test_run = instruments.as_ref().and_then(Instruments::results);
+    let measure = || probe.coverage(instruments.as_ref().map_or(Ok(Default::default()), Instruments::coverage)?);
     Ok(Observation {
         ending,
         duration_ms,
         output: output.finish().into(),
-        tests: tally.and_then(TestTally::finish),
+        tests: test_run.as_ref().map(crate::model::TestRun::counts).or_else(|| tally.and_then(TestTally::finish)),
+        test_run: test_run.map(Into::into),
         names: names.filter(|_| !passed).map(|names| names.finish(root, &command.cwd)).unwrap_or_default(),
-        coverage: (passed && cover.is_some()).then(|| probe.coverage()),
+        coverage: (passed && cover.is_some()).then(measure),
         coverage_reports: wants.coverage_reports.iter().map(|path| (path.clone(), read_coverage(path))).collect(),
         test_reports: wants.test_reports.iter().map(|path| (path.clone(), read_tests(path))).collect(),
         ..Observation::default()

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::observe::observe;
-use super::{Event, Events, signals};
+use super::{Event, Events};
 use crate::model::{Ending, Job, Observation};
+use crate::sys::signals;
 use crate::toolchains::exclusive_tool;
 
 pub struct Runner<'a> {

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Complexity, Coverage, Mention, NoCoverage, Proof, Stub, TaskKey, TestCounts};
+use super::{Command, Complexity, Coverage, Mention, NoCoverage, Proof, Stub, TaskKey, TestCounts, TestId, TestRun};
 
 /// A distinct command, with all that the checks which name it ask for.
 #[derive(Clone, Debug)]
@@ -29,6 +29,11 @@ pub struct Job {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Wants {
     pub test_counts: bool,
+    /// The files of which it is measured which test executes which line.
+    pub lines: BTreeSet<String>,
+    /// The tests to run, in place of all.
+    pub only: Option<Vec<TestId>>,
+    pub stop_at_first_failure: bool,
     /// The files that its output names.
     pub names: bool,
     /// Coverage measured for us, of these files or, when there are none, of all.
@@ -64,6 +69,8 @@ pub struct Observation {
     pub output: Arc<str>,
     pub cached: bool,
     pub tests: Option<TestCounts>,
+    /// `None` when no runner that we know reported.
+    pub test_run: Option<Arc<TestRun>>,
     /// The files that a failure names: after a `/`, a path from the root; else perhaps the end of one.
     pub names: BTreeSet<String>,
     pub coverage: Option<Result<Coverage, NoCoverage>>,

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Pairs;
 use super::select::{has_checks, is_due};
 use crate::config::Config;
-use crate::measure::is_source;
+use crate::lang::is_source;
 use crate::model::pattern::Pattern;
 use crate::model::{Spec, Status, Task};
 

@@ -14,10 +14,10 @@ use std::collections::BTreeSet;
 use jobs::Jobs;
 
 use crate::config::Config;
+use crate::lang::is_test_file;
 use crate::model::{
     Checks, CommandCheck, ComplexityCheck, CoverageCheck, Depth, Job, Percent, Place, Problem, Task, TaskFiles,
 };
-use crate::toolchains::is_test_file;
 
 #[derive(Default)]
 pub struct Plan<'a> {

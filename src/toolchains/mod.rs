@@ -16,7 +16,7 @@ mod test_files;
 mod toolchain;
 
 pub use breakage::{failed_to_build, gave_up};
-pub use command::{JUSTFILES, MAKEFILES, Recipes, words};
+pub use command::{JUSTFILES, MAKEFILES, Recipes, is_inert, words};
 pub use exclusive::exclusive_tool;
 pub use listing::{Listing, stem_and_extension};
 pub use probe::{Probe, ProbeRequest};

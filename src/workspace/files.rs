@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::git;
-use crate::measure::is_source;
+use crate::lang::is_source;
 use crate::model::pattern::{Pattern, normalize};
 use crate::model::{Absence, Mention, Missing, Task, TaskFiles};
 

@@ -18,6 +18,7 @@ mod handover;
 mod hook;
 mod http;
 mod init;
+mod languages;
 mod loading;
 mod markdown;
 mod mcp;

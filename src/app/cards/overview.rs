@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::card::Card;
 use crate::app::{Project, trace, watch};
-use crate::cache::Stamp;
 use crate::error::{Error, Result};
 use crate::model::audit::ReviewMetrics;
 use crate::model::{Column, Task};
+use crate::sys::Stamp;
 use crate::workspace::walk;
 
 #[derive(Serialize)]

@@ -3,10 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use crate::config::Config;
-use crate::measure::is_source;
+use crate::lang::is_source;
+use crate::lang::is_test_file;
 use crate::model::pattern::Pattern;
 use crate::model::words::shell_word;
-use crate::toolchains::{Kind, Listing, Project, is_test_file};
+use crate::toolchains::{Kind, Listing, Project};
 
 const MAX_CYCLOMATIC: u32 = 15;
 const MAX_LINES: u32 = 60;

@@ -1,9 +1,10 @@
 //! The files that a task is about, from what its entry says.
 
-use crate::measure::is_source;
+use crate::lang::is_source;
+use crate::lang::is_test_file;
 use crate::model::Task;
 use crate::model::pattern::{Pattern, normalize};
-use crate::toolchains::{Listing, Project, is_test_file, stem_and_extension};
+use crate::toolchains::{Listing, Project, stem_and_extension};
 
 /// Its own paths, then those in its text, then their tests. Some may not exist.
 pub fn of(task: &Task, listing: &Listing) -> Vec<String> {

@@ -15,9 +15,10 @@ use super::session::{Session, Work};
 use crate::checks::{command_check, control_holds};
 use crate::config::Level;
 use crate::error::Result;
-use crate::exec::{Events, Runner, signals};
+use crate::exec::{Events, Runner};
 use crate::model::{CheckOutcome, Evidence, Job, Observation, Proof, TaskKey, Trial, Wants};
 use crate::plan::Step;
+use crate::sys::signals;
 use crate::workspace::scratch::{self, Scratch};
 
 /// The control starts with nothing built, which a timeout set for a warm tree does not allow for.

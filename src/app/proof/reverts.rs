@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::git::FileChange;
-use crate::measure::{inline_tests, is_source};
+use crate::lang::is_source;
+use crate::lang::is_test_file;
+use crate::measure::inline_tests;
 use crate::model::Command;
 use crate::model::pattern::normalize;
-use crate::toolchains::is_test_file;
 use crate::workspace::scratch::Earlier;
 
 const INTERPRETERS: [&str; 9] = ["sh", "bash", "zsh", "python", "python3", "node", "tsx", "ruby", "perl"];

@@ -129,7 +129,7 @@ fn is_in_project(folders: &str, name: &str, is_code: bool) -> bool {
 
 fn is_file_name(name: &str, is_code: bool) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let is_member = is_listed(RECEIVERS, stem.split('.').next().unwrap_or(stem)) && !crate::measure::is_source(name);
+    let is_member = is_listed(RECEIVERS, stem.split('.').next().unwrap_or(stem)) && !crate::lang::is_source(name);
     let is_product = is_library(name) || (!is_code && name.ends_with(".js") && is_one_capitalized_word(stem));
     let is_field = ["feature", "lock", "properties", "fs", "less"].contains(&extension(name));
     let is_pattern = name.starts_with(['.', '-']) || name.contains(['*', '[', '@']);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::guard::Change;
-use crate::toolchains::is_test_file;
+use crate::lang::is_test_file;
 
 const METHODS: [&str; 6] = ["", "get", "post", "put", "patch", "delete"];
 

@@ -13,11 +13,11 @@ mod retired;
 use std::collections::HashMap;
 
 use super::{Change, warning};
+use crate::lang::is_test_file;
 use crate::measure::outline::{Outline, TestCase, outline};
 use crate::measure::syntax::Language;
 use crate::model::Finding;
 use crate::model::words::clip;
-use crate::toolchains::is_test_file;
 use crate::workspace::map_many;
 
 /// No runner looks for the project's tests in these.

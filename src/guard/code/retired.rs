@@ -7,8 +7,8 @@ use super::functions::Removed;
 use super::likeness::{parts, subject};
 use super::{Source, Test};
 use crate::guard::Change;
+use crate::lang::is_test_file;
 use crate::measure::outline::{Bag, Outline, Words};
-use crate::toolchains::is_test_file;
 
 /// A shorter word turns up by chance.
 const SHORTEST_TELLING: usize = 4;

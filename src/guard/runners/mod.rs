@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use parts::Part;
 
 use super::{Change, replaced, warning};
+use crate::lang::is_test_file;
 use crate::model::pattern::normalize;
 use crate::model::{CommandCheck, Finding};
-use crate::toolchains::{is_test_file, words};
+use crate::toolchains::words;
 
 const MAX_FILES_FOLLOWED: usize = 32;
 const DETAIL_LINES: usize = 6;

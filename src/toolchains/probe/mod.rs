@@ -38,9 +38,10 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(request: &ProbeRequest) -> io::Result<Self> {
+    pub fn new(request: &ProbeRequest, replaced: fn(&str) -> bool) -> io::Result<Self> {
         let wanted = request.count_tests || request.cover.is_some();
-        let scratch = (wanted && !command::is_inert(request.command)).then(|| Scratch::new(request)).transpose()?;
+        let scratch =
+            (wanted && !command::is_inert(request.command)).then(|| Scratch::new(request, replaced)).transpose()?;
         Ok(Self { root: request.root.to_owned(), scratch })
     }
 
@@ -50,8 +51,7 @@ impl Probe {
     }
 
     /// What the command covered of the project's own source, once it has exited 0.
-    pub fn coverage(self) -> Result<Coverage, NoCoverage> {
-        let mut measured = Measured::default();
+    pub fn coverage(self, mut measured: Measured) -> Result<Coverage, NoCoverage> {
         if let Some(scratch) = &self.scratch {
             for run in scratch.runs() {
                 self.read_run(&run, &mut measured)?;

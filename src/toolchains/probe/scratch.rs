@@ -28,16 +28,18 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn new(request: &ProbeRequest) -> io::Result<Self> {
+    pub fn new(request: &ProbeRequest, replaced: fn(&str) -> bool) -> io::Result<Self> {
         let path = inherited(request, "PATH").unwrap_or_default();
         let mut scratch = Self {
             folder: tempfile::Builder::new().prefix("autospec-").tempdir()?,
             path: std::env::split_paths(&path).collect(),
             env: Vec::new(),
         };
-        scratch.wrap("go", GO, request.cwd)?;
+        if !replaced("go") {
+            scratch.wrap("go", GO, request.cwd)?;
+        }
         if let Some(files) = request.cover {
-            scratch.cover(request, files)?;
+            scratch.cover(request, files, replaced)?;
         }
         let path = std::env::join_paths(&scratch.path).map_err(io::Error::other)?;
         if !path.is_empty() {
@@ -71,7 +73,7 @@ impl Scratch {
     }
 
     /// Only the languages of `files` are instrumented, or all of them if there are none.
-    fn cover(&mut self, request: &ProbeRequest, files: &[String]) -> io::Result<()> {
+    fn cover(&mut self, request: &ProbeRequest, files: &[String], replaced: fn(&str) -> bool) -> io::Result<()> {
         let covers = |endings: &[&str]| {
             files.is_empty() || files.iter().any(|file| endings.iter().any(|ending| file.ends_with(ending)))
         };
@@ -79,13 +81,13 @@ impl Scratch {
         if covers(&[".go"]) {
             fs::write(self.join("cover-go"), "")?;
         }
-        if covers(&[".rs"]) {
+        if covers(&[".rs"]) && !replaced("rust") {
             self.wrap("cargo", CARGO, request.cwd)?;
         }
-        if covers(&[".py"]) {
+        if covers(&[".py"]) && !replaced("python") {
             self.python(request)?;
         }
-        if covers(&NODE_EXTENSIONS) { self.node(request) } else { Ok(()) }
+        if covers(&NODE_EXTENSIONS) && !replaced("js") { self.node(request) } else { Ok(()) }
     }
 
     /// pytest finds the plugin by its entry point, so nothing breaks where PYTHONPATH is lost.

@@ -1,0 +1,4 @@
+//! Go.
+
+pub mod mutants;
+pub mod runner;

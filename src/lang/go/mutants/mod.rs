@@ -1,0 +1,1 @@
+//! How Go code is broken on purpose.

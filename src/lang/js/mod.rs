@@ -1,0 +1,4 @@
+//! JavaScript.
+
+pub mod mutants;
+pub mod runner;

@@ -1,0 +1,1 @@
+//! How JavaScript code is broken on purpose.

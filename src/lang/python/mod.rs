@@ -1,0 +1,4 @@
+//! Python.
+
+pub mod mutants;
+pub mod runner;

@@ -1,0 +1,93 @@
+//! Makes a command tell more without changing its text: which tests ran, and which lines they executed.
+//!
+//! Each language's [`TestRunner`] adds to the command's environment. What its plugins then see, they append
+//! to files of [`Event`]s, which become one [`TestRun`].
+
+mod environment;
+mod events;
+mod instruments;
+mod kit;
+mod mutator;
+#[cfg(test)]
+pub mod tests;
+
+pub use environment::Environment;
+pub use events::{Event, EventLog};
+pub use instruments::{Instruments, Launch, Request};
+pub use kit::install;
+pub use mutator::{Mutator, Workbench};
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::measure::coverage::Measured;
+use crate::model::{NoCoverage, TestRun};
+
+const HELPER_FLAG: &str = "--runner-helper";
+
+/// The test runners of one language.
+pub trait TestRunner: Sync {
+    /// Names its folder and its helper.
+    fn name(&self) -> &'static str;
+
+    fn is_ready(&self) -> bool {
+        true
+    }
+
+    /// Prepares any command that may run tests, in whatever language, so it has to be cheap and harmless.
+    fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()>;
+
+    /// Adds what its events could not say, once the command has ended. `run` has only its own events.
+    fn complete(&self, _launch: &Launch, _run: &mut TestRun) {}
+
+    /// Adds the coverage of whole files, where the request asked for it and the command passed.
+    fn coverage(&self, _launch: &Launch, _measured: &mut Measured) -> Result<(), NoCoverage> {
+        Ok(())
+    }
+
+    /// Keeps any command in a scratch copy away from the user's source and builds.
+    fn confine(&self, _copy: &CopyPaths, _env: &mut Environment) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The main function of the process that [`helper_command`] starts.
+    fn helper(&self, _args: &[OsString]) -> u8 {
+        2
+    }
+
+    fn mutator(&self) -> Option<&'static dyn Mutator> {
+        None
+    }
+}
+
+/// Where a command in a scratch copy runs. All are canonical.
+pub struct CopyPaths<'a> {
+    /// The top of the user's repository.
+    pub original: &'a Path,
+    /// The top of its copy.
+    pub copy: &'a Path,
+    pub cwd: &'a Path,
+}
+
+pub fn is_ready(name: &str) -> bool {
+    super::runners().any(|runner| runner.name() == name && runner.is_ready())
+}
+
+/// The words that start this program as the runner's helper. Its own arguments follow them.
+pub fn helper_command(runner: &dyn TestRunner) -> io::Result<[String; 3]> {
+    Ok([own_program()?.to_string_lossy().into_owned(), HELPER_FLAG.to_owned(), runner.name().to_owned()])
+}
+
+fn own_program() -> io::Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    // A unit test's program lies in `deps`, below the real one.
+    Ok(if cfg!(test) { program.with_file_name("../autospec") } else { program })
+}
+
+/// The exit code, if these arguments are those of a helper.
+pub fn run_helper(args: &[OsString]) -> Option<u8> {
+    let [flag, name, rest @ ..] = args else { return None };
+    let runner = super::runners().find(|runner| flag == HELPER_FLAG && name == runner.name())?;
+    Some(runner.helper(rest))
+}

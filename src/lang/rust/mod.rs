@@ -1,0 +1,4 @@
+//! Rust.
+
+pub mod mutants;
+pub mod runner;

@@ -1,0 +1,1 @@
+//! How Rust code is broken on purpose.

@@ -1,0 +1,21 @@
+//! The test runners of Rust.
+
+use std::io;
+
+use crate::lang::runner::{Environment, Launch, TestRunner};
+
+pub struct Runner;
+
+impl TestRunner for Runner {
+    fn name(&self) -> &'static str {
+        "rust"
+    }
+
+    fn is_ready(&self) -> bool {
+        false
+    }
+
+    fn instrument(&self, _: &Launch, _: &mut Environment) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Go, with its real test runners.

@@ -1,0 +1,1 @@
+//! Python, with its real test runners.

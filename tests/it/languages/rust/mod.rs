@@ -1,0 +1,1 @@
+//! Rust, with its real test runners.
