@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use super::session::Work;
 use crate::cache::Store;
 use crate::checks::covered_files;
-use crate::lang::is_test_file;
+use crate::lang::{self, Parsed, is_test_file};
 use crate::model::pattern::Pattern;
 use crate::model::{Absence, Complexity, Evidence, NoCoverage, Observation, SourceFacts, Task, TaskFiles};
 use crate::plan::{CoverageSource, Planned};
@@ -65,19 +65,20 @@ fn facts(root: &Path, file: &str, needs: Needs, store: Option<&Store>) -> Source
     let Some(text) = ((needs.complexity || !is_test) && readable()).then(|| fs::read(&path).ok()).flatten() else {
         return SourceFacts { is_test, has_code: true, ..SourceFacts::default() };
     };
+    let file = lang::parse(file, text);
     SourceFacts {
         is_test,
-        complexity: needs.complexity.then(|| complexity(file, &text, store)),
-        stubs: if needs.stubs && !is_test { measure::stubs(file, &text) } else { Vec::new() },
-        has_code: !needs.coverage || is_test || measure::has_code(file, &text),
+        complexity: needs.complexity.then(|| complexity(&file, store)),
+        stubs: if needs.stubs && !is_test { lang::stubs(&file).unwrap_or_default() } else { Vec::new() },
+        has_code: !needs.coverage || is_test || lang::has_code(&file),
     }
 }
 
-fn complexity(file: &str, text: &[u8], store: Option<&Store>) -> Complexity {
-    let Some(store) = store else { return measure::complexity(file, text) };
-    let key = store.hasher("complexity").update(file.as_bytes()).update(&[0]).update(text).finalize();
+fn complexity(file: &Parsed, store: Option<&Store>) -> Complexity {
+    let Some(store) = store else { return lang::complexity(file) };
+    let key = store.hasher("complexity").update(file.path().as_bytes()).update(&[0]).update(file.text()).finalize();
     store.get_json(&key).unwrap_or_else(|| {
-        let measured = measure::complexity(file, text);
+        let measured = lang::complexity(file);
         // A refusal may come from a parser that ran out of time on a busy machine.
         if !matches!(measured, Complexity::Unmeasurable { .. }) {
             store.put_json(&key, &measured);

@@ -1,17 +1,89 @@
 //! A folder for each language, behind one registry.
 
+mod c_family;
+mod complexity;
+mod definitions;
+mod functions;
+mod generated;
 mod go;
+mod java;
 mod js;
+mod language;
+mod other;
+pub mod outline;
 mod python;
+mod recovery;
 pub mod runner;
 mod rust;
+mod stubs;
+mod test_files;
+#[cfg(test)]
+mod tests;
 
-pub use crate::measure::is_source;
-pub use crate::toolchains::is_test_file;
+use std::ops::RangeInclusive;
+
+pub use complexity::complexity;
+pub use definitions::{Definition, changed_definitions, definitions};
+pub use language::Language;
+pub use outline::outline;
+pub use stubs::stubs;
+pub use test_files::is_test_file;
+
+pub use crate::syntax::{Parsed, Support, Unsupported};
+use c_family::{CFamily, Dialect};
 use runner::TestRunner;
+pub use rust::inline_tests;
+
+/// The first that has a file's extension is its language.
+const LANGUAGES: [&dyn Language; 9] = [
+    &go::Go,
+    &rust::Rust,
+    &python::Python,
+    &js::JavaScript,
+    &java::Java,
+    &CFamily(Dialect::C),
+    &CFamily(Dialect::Cpp),
+    &CFamily(Dialect::CSharp),
+    &other::Other,
+];
+
+/// `None` for a file that is not source.
+pub fn of(path: &str) -> Option<&'static dyn Language> {
+    let extension = extension(path);
+    LANGUAGES.into_iter().find(|language| language.has_extension(&extension))
+}
+
+/// Whether the file holds a program, even in a language that cannot be measured.
+pub fn is_source(path: &str) -> bool {
+    of(path).is_some()
+}
+
+/// It costs nothing until the tree is asked for, and the same text is not parsed twice.
+pub fn parse(path: &str, text: impl Into<Vec<u8>>) -> Parsed {
+    let parser = of(path).and_then(|language| language.parser(&extension(path)));
+    Parsed::new(path, text.into(), parser)
+}
+
+/// Whether a file has anything that a test could run, and so belongs in a coverage report.
+/// True when unsure, so that a file that a report lacks is never excused by mistake.
+pub fn has_code(file: &Parsed) -> bool {
+    let Some(language) = of(file.path()) else { return true };
+    !language.only_declares(file.path())
+        && file.root().ok().is_none_or(|root| root.has_error() || language.has_code(root))
+}
+
+/// The lines of test code inside a source file, in order.
+pub fn test_regions(file: &Parsed) -> Support<Vec<RangeInclusive<u32>>> {
+    let Some(language) = of(file.path()) else { return Ok(Vec::new()) };
+    Ok(language.test_code(file)?.iter().map(|bytes| file.lines_of(bytes)).collect())
+}
+
+/// In lower case, and empty if there is none.
+fn extension(path: &str) -> String {
+    let extension = std::path::Path::new(path).extension().unwrap_or_default();
+    extension.to_string_lossy().to_ascii_lowercase()
+}
 
 pub fn runners() -> impl Iterator<Item = &'static dyn TestRunner> {
-    let all: [&dyn TestRunner; 4] =
-        [&go::runner::Runner, &rust::runner::Runner, &python::runner::Runner, &js::runner::Runner];
-    all.into_iter()
+    LANGUAGES.into_iter().filter_map(|language| language.runner())
 }

@@ -1,6 +1,15 @@
-//! A source file, parsed once.
+//! Source as a tree or as tokens. It knows no language, and no grammar's names for its nodes.
 
-pub struct Parsed {
-    pub path: String,
-    pub text: String,
-}
+mod parsed;
+mod recent;
+mod support;
+pub mod tokens;
+mod tree;
+
+pub use big_code_analysis::LANG as Grammar;
+pub use big_code_analysis::tree_sitter::{Node, Tree};
+#[cfg(test)]
+pub use parsed::MAX_SOURCE_BYTES;
+pub use parsed::{Parsed, Parser, parse_with};
+pub use support::{Support, Unsupported};
+pub use tree::{Step, children, field, find, is_comment, last_line, line, text_of, walk};

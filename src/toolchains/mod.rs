@@ -12,9 +12,9 @@ mod python;
 mod rust;
 mod tally;
 mod task_runner;
-mod test_files;
 mod toolchain;
 
+pub use super::lang::is_test_file;
 pub use breakage::{failed_to_build, gave_up};
 pub use command::{JUSTFILES, MAKEFILES, Recipes, is_inert, words};
 pub use exclusive::exclusive_tool;
@@ -23,7 +23,6 @@ pub use probe::{Probe, ProbeRequest};
 pub use project::Project;
 pub use tally::TestTally;
 pub use task_runner::TaskRunner;
-pub use test_files::is_test_file;
 pub use toolchain::{Commands, Kind, Toolchain};
 
 const ALL: [&dyn Toolchain; 4] = [&go::Go, &rust::Rust, &python::Python, &node::Node];

@@ -1,4 +1,58 @@
 //! Python.
 
+mod complexity;
 pub mod mutants;
+mod older_syntax;
+mod outline;
 pub mod runner;
+
+use super::outline::OutlineRules;
+use super::runner::TestRunner;
+use super::test_files::is_snake_case_test;
+use super::{Language, recovery};
+use crate::model::Function;
+use crate::syntax::{Grammar, Node, Parsed, Parser, Support, children};
+
+pub struct Python;
+
+impl Language for Python {
+    fn has_extension(&self, extension: &str) -> bool {
+        matches!(extension, "py" | "pyi" | "pyw")
+    }
+
+    fn is_test_name(&self, stem: &str, _: &str) -> bool {
+        is_snake_case_test(stem) || ["conftest", "tests"].contains(&stem)
+    }
+
+    fn only_declares(&self, path: &str) -> bool {
+        path.ends_with(".pyi")
+    }
+
+    fn parser(&self, _: &str) -> Option<Parser> {
+        Some(Parser { grammar: Grammar::Python, retry: older_syntax::retry })
+    }
+
+    fn keywords(&self) -> &'static [&'static str] {
+        &["def", "if", "elif", "for", "while", "except"]
+    }
+
+    fn complexity(&self, file: &Parsed, _: &str) -> Support<Vec<Function>> {
+        Ok(complexity::functions(recovery::sound_root(file, self.keywords())?, file.text()))
+    }
+
+    fn has_code(&self, root: Node) -> bool {
+        !children(root).into_iter().all(super::definitions::is_docstring)
+    }
+
+    fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], _: bool) -> Option<String> {
+        Some(complexity::name(function, ancestors, text))
+    }
+
+    fn runner(&self) -> Option<&'static dyn TestRunner> {
+        Some(&runner::Runner)
+    }
+
+    fn outline_rules(&self) -> Option<&'static OutlineRules> {
+        Some(&outline::RULES)
+    }
+}

@@ -1,4 +1,81 @@
 //! Rust.
 
+mod complexity;
+pub mod inline_tests;
+mod literals;
 pub mod mutants;
+mod outline;
 pub mod runner;
+mod stubs;
+mod test_items;
+
+use std::ops::Range;
+
+use super::Language;
+use super::outline::OutlineRules;
+use super::runner::TestRunner;
+use super::stubs::StubRules;
+use crate::model::Function;
+use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, tokens};
+
+pub struct Rust;
+
+impl Language for Rust {
+    fn has_extension(&self, extension: &str) -> bool {
+        extension == "rs"
+    }
+
+    fn is_test_name(&self, stem: &str, _: &str) -> bool {
+        ["test", "tests"].contains(&stem) || stem.ends_with("_test") || stem.ends_with("_tests")
+    }
+
+    fn is_test_folder(&self, name: &str, _: &str) -> bool {
+        name == "benches"
+    }
+
+    fn parser(&self, _: &str) -> Option<Parser> {
+        Some(Parser::new(Grammar::Rust))
+    }
+
+    fn complexity(&self, _: &Parsed, text: &str) -> Support<Vec<Function>> {
+        Ok(complexity::functions(&tokens::read(literals::LEXICON, text)?))
+    }
+
+    fn has_code(&self, root: Node) -> bool {
+        syntax::find(root, is_body).is_some()
+    }
+
+    fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], _: bool) -> Option<String> {
+        let name = syntax::field(function, "name", text)?;
+        let holder = ancestors.iter().nth_back(1).and_then(|holder| match holder.kind() {
+            "impl_item" => holder.child_by_field_name("type"),
+            "trait_item" => holder.child_by_field_name("name"),
+            _ => None,
+        });
+        let Some(holder) = holder else { return Some(name.into()) };
+        let owner = syntax::find(holder, |node| node.kind() == "type_identifier").unwrap_or(holder);
+        Some(format!("{}::{name}", syntax::text_of(owner, text)))
+    }
+
+    fn test_code(&self, file: &Parsed) -> Support<Vec<Range<usize>>> {
+        Ok(test_items::ranges(file.root()?, file.text()))
+    }
+
+    fn runner(&self) -> Option<&'static dyn TestRunner> {
+        Some(&runner::Runner)
+    }
+
+    fn outline_rules(&self) -> Option<&'static OutlineRules> {
+        Some(&outline::RULES)
+    }
+
+    fn stub_rules(&self, _: &str) -> &'static StubRules {
+        &stubs::RULES
+    }
+}
+
+/// A function in a macro's input is only tokens.
+fn is_body(node: Node) -> bool {
+    let has_fn = || node.children(&mut node.walk()).any(|it| it.kind() == "fn");
+    matches!(node.kind(), "function_item" | "closure_expression") || (node.kind() == "token_tree" && has_fn())
+}

@@ -1,0 +1,44 @@
+//! Java. Its complexity is counted with that of the other C-like languages.
+
+mod outline;
+
+use super::c_family::Dialect;
+use super::outline::OutlineRules;
+use super::test_files::is_camel_case_test;
+use super::{Language, functions};
+use crate::model::Function;
+use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support};
+
+pub struct Java;
+
+impl Language for Java {
+    fn has_extension(&self, extension: &str) -> bool {
+        extension == "java"
+    }
+
+    fn is_test_name(&self, stem: &str, _: &str) -> bool {
+        is_camel_case_test(stem)
+    }
+
+    fn parser(&self, _: &str) -> Option<Parser> {
+        Some(Parser::new(Grammar::Java))
+    }
+
+    fn complexity(&self, _: &Parsed, text: &str) -> Support<Vec<Function>> {
+        Dialect::Java.functions(text)
+    }
+
+    /// A class or an enum gets a constructor from the compiler even if it declares none.
+    fn has_code(&self, root: Node) -> bool {
+        let is_code = |node: Node| matches!(node.kind(), "block" | "class_body" | "enum_body" | "lambda_expression");
+        syntax::find(root, is_code).is_some()
+    }
+
+    fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], _: bool) -> Option<String> {
+        if function.kind() == "lambda_expression" { None } else { functions::qualified_name(function, ancestors, text) }
+    }
+
+    fn outline_rules(&self) -> Option<&'static OutlineRules> {
+        Some(&outline::RULES)
+    }
+}

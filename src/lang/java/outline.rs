@@ -1,0 +1,104 @@
+//! Java's tests: the methods that JUnit and TestNG run.
+
+use crate::lang::outline::conditions::skipped_if;
+use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When, calls};
+use crate::syntax::{self, Node};
+
+pub const RULES: OutlineRules = OutlineRules {
+    opens,
+    marks,
+    values: &[
+        "string_literal",
+        "character_literal",
+        "decimal_integer_literal",
+        "hex_integer_literal",
+        "decimal_floating_point_literal",
+        "true",
+        "false",
+        "null_literal",
+    ],
+    rows: &[("string_literal", "element_value_array_initializer")],
+    ..GENERIC
+};
+
+fn opens<'a>(site: &Site<'a, '_>) -> Option<(ScopeKind, Node<'a>)> {
+    let kind = match site.node.kind() {
+        _ if site.scope.kind != ScopeKind::Suite => return None,
+        "class_declaration" => ScopeKind::Suite,
+        "method_declaration" => method_kind(site),
+        _ => return None,
+    };
+    Some((kind, site.node.child_by_field_name("name")?))
+}
+
+fn method_kind(site: &Site) -> ScopeKind {
+    let modifiers = site.node.child(0).filter(|node| node.kind() == "modifiers");
+    let annotations: Vec<String> =
+        modifiers.map(syntax::children).unwrap_or_default().iter().filter_map(|node| annotation(site, *node)).collect();
+    let is_test =
+        |name: &String| name.ends_with("Test") || ["TestFactory", "TestTemplate", "Property"].contains(&&**name);
+    if annotations.iter().any(|name| name.starts_with("Before")) {
+        ScopeKind::Setup
+    } else if annotations.iter().any(is_test) || is_junit3_test(site) {
+        ScopeKind::Test
+    } else {
+        ScopeKind::Helper
+    }
+}
+
+fn is_junit3_test(site: &Site) -> bool {
+    let base = site.within.first().and_then(|class| syntax::field(*class, "superclass", site.text));
+    base.is_some_and(|base| base.ends_with("TestCase"))
+        && syntax::field(site.node, "name", site.text).is_some_and(|name| name.starts_with("test"))
+}
+
+fn annotation(site: &Site, node: Node) -> Option<String> {
+    Some(syntax::field(node, "name", site.text)?.rsplit('.').next()?.to_owned())
+}
+
+fn marks(site: &Site) -> Option<Mark> {
+    match site.node.kind() {
+        "marker_annotation" | "annotation" => disables(site).map(Mark::Skip),
+        // JUnit passes over a private test without a word.
+        "private" if site.scope.kind == ScopeKind::Test && site.within.len() == 2 => Some(Mark::Skip(When::Always)),
+        "static" if site.scope.kind == ScopeKind::Test && site.within.len() == 2 && !site.file_has("org.testng") => {
+            Some(Mark::Skip(When::Always))
+        }
+        "class_declaration" => is_unnested(site).then_some(Mark::Skip(When::Always)),
+        "method_invocation" if aborts(site) => Some(Mark::Skip(site.reached())),
+        "assert_statement" => Some(Mark::Assertion),
+        _ => {
+            let call = calls::call(site.node, site.text)?;
+            let assumes = ["assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull"].contains(&&*call.name);
+            if assumes { Some(Mark::Skip(When::Sometimes)) } else { call.asserts().then_some(Mark::Assertion) }
+        }
+    }
+}
+
+/// An inner class that lacks `@Nested`, and that no subclass or other runner could run.
+fn is_unnested(site: &Site) -> bool {
+    let modifiers = site.node.child(0).filter(|node| node.kind() == "modifiers").map(|node| site.text_of(node));
+    site.scope.kind == ScopeKind::Suite
+        && site.ancestors.last().is_some_and(|parent| parent.kind() == "class_body")
+        && site.within.is_empty()
+        && !modifiers.is_some_and(|written| ["@", "static", "abstract"].iter().any(|word| written.contains(word)))
+        && !["RunWith", "org.testng", &format!("extends {}", site.scope.name)].iter().any(|sign| site.file_has(sign))
+}
+
+fn aborts(site: &Site) -> bool {
+    let is_imported = || site.file_has("Assumptions.abort;") || site.file_has("Assumptions.*;");
+    syntax::field(site.node, "name", site.text).is_some_and(|name| name == "abort")
+        && syntax::field(site.node, "object", site.text)
+            .map_or_else(is_imported, |owner| owner.ends_with("Assumptions"))
+}
+
+fn disables(site: &Site) -> Option<When> {
+    let arguments = syntax::field(site.node, "arguments", site.text).unwrap_or_default().replace(' ', "");
+    match &*annotation(site, site.node)? {
+        "Disabled" | "Ignore" => Some(When::Always),
+        "Test" if arguments.contains("enabled=false") => Some(When::Always),
+        "Test" if arguments.contains("expected") => Some(When::Marginally),
+        name if name.starts_with("Disabled") => Some(skipped_if(&arguments)),
+        name => name.starts_with("Enabled").then_some(When::Sometimes),
+    }
+}

@@ -1,0 +1,105 @@
+//! What a source file holds that the guard compares: its tests, the names that it defines, and its suppressions.
+
+pub(super) mod calls;
+pub(super) mod conditions;
+mod reader;
+mod rules;
+mod scopes;
+mod signatures;
+mod suppressions;
+mod words;
+
+use std::collections::{HashMap, HashSet};
+
+pub use signatures::{Argument, Signature};
+pub use words::{Bag, Words};
+
+pub(super) use rules::{GENERIC, Mark, OutlineRules, Site};
+pub(super) use scopes::ScopeKind;
+
+use super::{Parsed, Support, Unsupported};
+
+#[derive(Default)]
+pub struct Outline {
+    pub tests: Vec<TestCase>,
+    /// The test code around the tests: helpers, fixtures and tables.
+    pub support: Words,
+    /// All that is not test code.
+    pub product: Words,
+    /// The names that the product defines, each function's with a digest of the rest of it.
+    pub definitions: HashMap<String, Option<u64>>,
+    pub signatures: Vec<Signature>,
+    /// The fields and options that the product reads or sets.
+    pub fields: Bag,
+    /// How Go's `TestMain` keeps its package's tests from running.
+    pub package_skip: Option<Skip>,
+    pub suppressions: Vec<Marker>,
+    /// Rust's `mod name;` lines.
+    pub modules: Vec<Module>,
+    /// Part of it did not parse, so tests may be missing.
+    pub is_partial: bool,
+}
+
+#[derive(Default)]
+pub struct TestCase {
+    pub name: String,
+    /// The classes, modules, `describe` blocks or tests around it.
+    pub suite: String,
+    /// That of its name.
+    pub line: u32,
+    /// From its first decorator or attribute to its end.
+    pub first_line: u32,
+    pub last_line: u32,
+    /// Of its tokens, less its name.
+    pub digest: u64,
+    pub words: Words,
+    pub arguments: HashSet<Argument>,
+    /// With those of the file's helpers that it names.
+    pub assertions: usize,
+    /// The rows of its tables.
+    pub rows: usize,
+    pub has_subtests: bool,
+    pub skips: Vec<Skip>,
+}
+
+pub struct Module {
+    pub name: String,
+    pub skips: Vec<Skip>,
+}
+
+/// A piece of source, on one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Marker {
+    pub text: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Skip {
+    pub marker: Marker,
+    pub when: When,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum When {
+    /// The test still runs on Linux and macOS, in whole or in part.
+    Marginally,
+    Sometimes,
+    Always,
+}
+
+/// Unsupported for a language whose tests cannot be told by their syntax.
+pub fn outline(file: &Parsed) -> Support<Outline> {
+    outline_as(file, super::is_test_file(file.path()))
+}
+
+/// The same, whatever the file's name says of it.
+pub fn outline_as(file: &Parsed, is_test_file: bool) -> Support<Outline> {
+    let rules = super::of(file.path()).and_then(|language| language.outline_rules());
+    reader::read(file, rules.ok_or_else(|| Unsupported::file_type(file.path()))?, is_test_file)
+}
+
+/// All but the tests, for any language that has a grammar.
+pub fn outline_without_tests(file: &Parsed) -> Support<Outline> {
+    reader::read(file, &GENERIC, super::is_test_file(file.path()))
+}

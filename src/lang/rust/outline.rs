@@ -1,0 +1,79 @@
+//! Rust's tests: functions with a test attribute, in a macro's body too.
+
+use super::test_items::makes_test;
+use crate::lang::outline::conditions::built_if;
+use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When, calls};
+use crate::syntax::{self, Node};
+
+pub const RULES: OutlineRules = OutlineRules {
+    opens,
+    marks,
+    values: &[
+        "string_literal",
+        "raw_string_literal",
+        "char_literal",
+        "integer_literal",
+        "float_literal",
+        "boolean_literal",
+    ],
+    rows: &[("tuple_expression", "array_expression"), ("struct_expression", "array_expression")],
+    ..GENERIC
+};
+
+fn opens<'a>(site: &Site<'a, '_>) -> Option<(ScopeKind, Node<'a>)> {
+    let kind = match site.node.kind() {
+        "mod_item" => ScopeKind::Suite,
+        "function_item" if site.attributes.iter().any(|node| makes_test(&attribute(site, *node).0)) => ScopeKind::Test,
+        "function_item" | "const_item" | "static_item" | "macro_definition" if site.scope.kind == ScopeKind::Suite => {
+            ScopeKind::Helper
+        }
+        "token_tree" if site.scope.kind == ScopeKind::Suite => return Some((ScopeKind::Test, test_in_macro(site)?.0)),
+        _ => return None,
+    };
+    Some((kind, site.node.child_by_field_name("name")?))
+}
+
+/// For a body that follows `#[test] fn name(…)` among a macro's tokens: the name, and the attributes' brackets.
+fn test_in_macro<'a>(site: &Site<'a, '_>) -> Option<(Node<'a>, Vec<Node<'a>>)> {
+    if site.node.kind() != "token_tree" || site.text.get(site.node.start_byte()) != Some(&b'{') {
+        return None;
+    }
+    let mut before = std::iter::successors(site.node.prev_sibling(), Node::prev_sibling);
+    let name = before.nth(1)?;
+    before.next().filter(|keyword| keyword.kind() == "fn")?;
+    let attributes: Vec<Node> =
+        before.step_by(2).take_while(|node| site.text[node.byte_range()].starts_with(b"[")).collect();
+    attributes.iter().any(|node| makes_test(&attribute(site, *node).0)).then_some((name, attributes))
+}
+
+/// The last part of its path, and its arguments without spaces.
+fn attribute(site: &Site, node: Node) -> (String, String) {
+    let written: String = syntax::text_of(node, site.text).split_whitespace().collect();
+    let inner = written.trim_matches(['#', '!', '[', ']']);
+    let (path, arguments) = inner.split_once(['(', '=']).unwrap_or((inner, ""));
+    (path.rsplit("::").next().unwrap_or(path).to_owned(), arguments.strip_suffix(')').unwrap_or(arguments).to_owned())
+}
+
+fn marks(site: &Site) -> Option<Mark> {
+    match site.node.kind() {
+        "attribute_item" | "inner_attribute_item" => of_attribute(site, site.node),
+        "token_tree" if site.scope.kind == ScopeKind::Test && site.within.is_empty() => {
+            test_in_macro(site)?.1.into_iter().find_map(|node| of_attribute(site, node))
+        }
+        _ => calls::call(site.node, site.text)?.asserts().then_some(Mark::Assertion),
+    }
+}
+
+fn of_attribute(site: &Site, node: Node) -> Option<Mark> {
+    let (name, arguments) = attribute(site, node);
+    let is_helper = site.scope.kind == ScopeKind::Helper;
+    match &*name {
+        "cfg" if arguments == "test" => Some(Mark::TestCode),
+        "cfg" if !is_helper => Some(Mark::Skip(built_if(&arguments, false))),
+        "cfg_attr" => Some(Mark::Skip(built_if(&arguments[..arguments.find(",ignore")?], true))),
+        "ignore" => Some(Mark::Skip(When::Always)),
+        "should_panic" => Some(Mark::Skip(When::Marginally)),
+        "case" | "test_case" => Some(Mark::Row),
+        _ => None,
+    }
+}
