@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::document::{Document, Text};
 use crate::formats::{self, Change};
 use crate::model::lifecycle::{self, Run};
-use crate::model::{Gravity, Outcome, Severity, Spec, Task, TaskVerdict};
+use crate::model::{CheckKind, Gravity, Outcome, Rule, Spec, Task, TaskVerdict};
 use crate::toolchains::TestTally;
 use crate::workspace::Tree;
 use crate::{checks, edit, measure, report};
@@ -105,8 +105,8 @@ fn record_failures(name: &str, content: &[u8]) {
 }
 
 fn failed(task: &Task) -> crate::model::State {
-    let finding = crate::model::Finding::new("rule", Severity::Critical, &task.title);
-    let checks = vec![crate::model::CheckResult::from_findings("files", vec![finding])];
+    let finding = crate::model::Finding::new(Rule::MissingFile, &task.title);
+    let checks = vec![crate::model::CheckResult::from_findings(CheckKind::Files, vec![finding])];
     let verdict = TaskVerdict { result: Outcome::Fail, checks, ..TaskVerdict::skipped(task, String::new()) };
     let run = Run { record: checks::record(&verdict, None, |_| false), blameless: false, review_required: false };
     lifecycle::after_run(&task.state, task.rules, run)

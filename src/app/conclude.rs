@@ -8,7 +8,9 @@ use super::session::{Session, Work};
 use crate::checks::{self, Judge, Known, Subject};
 use crate::config::Level;
 use crate::model::words::{count, last_lines};
-use crate::model::{CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Task, TaskVerdict, Verdict};
+use crate::model::{
+    CheckKind, CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Task, TaskVerdict, Verdict,
+};
 
 pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
     let full = session.project.config.level == Level::Full;
@@ -39,7 +41,7 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
         verdict.specs.push(judged);
     }
     verdict.checks = judge.shared.into_iter().map(|check| check.result).collect();
-    verdict.checks.extend(unaddressed.map(|findings| CheckResult::from_findings("requirements", findings)));
+    verdict.checks.extend(unaddressed.map(|findings| CheckResult::from_findings(CheckKind::Requirements, findings)));
     verdict.checks.extend(scope(session, work));
     verdict.summary.commands_run = evidence.observations.iter().filter(|observation| observation.ran()).count();
     verdict.summary.commands_run += evidence.proof_runs;

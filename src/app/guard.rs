@@ -7,7 +7,7 @@ use crate::checks::{RunCheck, TaskKey, task_key};
 use crate::config::Config;
 use crate::guard::{self, Change, Concern, Side};
 use crate::model::pattern::Pattern;
-use crate::model::{Approval, CheckOutcome, CheckResult, Finding, Severity, Task};
+use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task};
 use crate::plan::Pairs;
 
 /// The `guard` check and the approvals that the change added. Both cover every spec, whichever the run is about.
@@ -31,10 +31,10 @@ pub fn run(session: &Session, work: &Work) -> Option<(RunCheck, Vec<Approval>)> 
         concerns.iter_mut().for_each(|concern| concern.finding.severity = Severity::Minor);
     }
     let landed = land(&concerns, work);
-    let reason = accepted.map(|reason| Finding::new("accepted", Severity::Minor, format!("accepted: {reason}")));
+    let reason = accepted.map(|reason| Finding::new(Rule::Accepted, format!("accepted: {reason}")));
     let findings = reason.into_iter().chain(concerns.into_iter().map(|concern| concern.finding)).collect();
     let result = if fails { CheckOutcome::Fail } else { CheckOutcome::Pass };
-    let check = CheckResult { result, ..CheckResult::new("guard", accepted.is_none(), findings) };
+    let check = CheckResult { result, ..CheckResult::new(CheckKind::Guard, accepted.is_none(), findings) };
     let approvals = pairs
         .current
         .iter()
@@ -62,7 +62,7 @@ fn land(concerns: &[Concern], work: &Work) -> HashMap<TaskKey, Finding> {
         let more = if positions.len() > 1 { format!(", and {} more", positions.len() - 1) } else { String::new() };
         let place = first.file.as_ref().filter(|file| ***file != *task.place.file).map(|file| format!("{file}: "));
         let message = format!("{}{}{more}", place.unwrap_or_default(), first.message);
-        Some((task_key(task), Finding::new("project_check", first.severity, message)))
+        Some((task_key(task), Finding::new(Rule::ProjectCheck, message).with_severity(first.severity)))
     };
     work.tasks.iter().filter_map(|(_, task)| of_task(task)).collect()
 }

@@ -26,7 +26,9 @@ pub fn save<'a>(
 pub fn checks_behind(verdict: &TaskVerdict, of_run: &[CheckResult]) -> Vec<CheckResult> {
     let mut checks = verdict.checks.clone();
     for check in checks.iter_mut().filter(|check| check.project) {
-        let Some(shared) = of_run.iter().find(|shared| shared.name == check.name) else { continue };
+        let Some(shared) = of_run.iter().find(|shared| (shared.kind, &shared.name) == (check.kind, &check.name)) else {
+            continue;
+        };
         *check = CheckResult { project: true, ..shared.clone() };
         if let Some(run) = &mut check.run {
             run.output = last_lines(&run.output, 100, 8000).into();

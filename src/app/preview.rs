@@ -4,7 +4,7 @@ use super::conclude::spec_verdict;
 use super::session::{Options, Session};
 use crate::checks::{Known, command_check};
 use crate::error::Result;
-use crate::model::{CheckResult, Conclusion, Observation, Problem, TaskVerdict, Verdict};
+use crate::model::{CheckKind, CheckOutcome, CheckResult, Conclusion, Observation, Problem, TaskVerdict, Verdict};
 use crate::plan::{CoverageSource, Planned};
 
 pub fn preview(options: &Options) -> Result<Verdict> {
@@ -20,16 +20,15 @@ pub fn preview(options: &Options) -> Result<Verdict> {
         for (task, choice) in spec.tasks.iter().zip(selection) {
             let mut listed = TaskVerdict::skipped(task, choice.clone().err().unwrap_or_else(|| "dry run".to_owned()));
             if let Some((planned, files)) = choice.as_ref().ok().and_then(|()| selected.next()) {
-                listed.checks.extend(task.paths().next().map(|_| unrun("files", true, None)));
-                listed.checks.extend(task.requirement_links().next().map(|_| unrun("requirements", true, None)));
+                listed.checks.extend(task.paths().next().map(|_| unrun(CheckKind::Files, true, None)));
+                listed
+                    .checks
+                    .extend(task.requirement_links().next().map(|_| unrun(CheckKind::Requirements, true, None)));
                 listed.checks.extend(planned_checks(planned));
-                listed.checks.extend(proofs.contains(&task.key()).then(|| unrun("proof", true, None)));
-                listed.checks.extend(
-                    verdict
-                        .checks
-                        .iter()
-                        .map(|check| CheckResult { project: true, ..unrun(&check.name, check.required, None) }),
-                );
+                listed.checks.extend(proofs.contains(&task.key()).then(|| unrun(CheckKind::Proof, true, None)));
+                listed
+                    .checks
+                    .extend(verdict.checks.iter().map(|check| check.on_task(CheckOutcome::Skipped, Vec::new())));
                 let missing = files
                     .missing
                     .iter()
@@ -53,19 +52,19 @@ pub fn preview(options: &Options) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn unrun(name: &str, required: bool, limit: Option<f64>) -> CheckResult {
-    CheckResult { name: name.to_owned(), required, limit, ..CheckResult::default() }
+fn unrun(kind: CheckKind, required: bool, limit: Option<f64>) -> CheckResult {
+    CheckResult { required, limit, ..CheckResult::skipped(kind) }
 }
 
 fn planned_checks(planned: &Planned) -> Vec<CheckResult> {
     let command = |step| command_check(step, &Observation::default());
     let coverage = planned.coverage.iter().map(|coverage| match coverage.source {
         CoverageSource::Own(step) => CheckResult { limit: Some(coverage.min.value()), ..command(step) },
-        _ => unrun("coverage", coverage.must_pass, Some(coverage.min.value())),
+        _ => unrun(CheckKind::Coverage, coverage.must_pass, Some(coverage.min.value())),
     });
     let complexity = planned
         .complexity
         .iter()
-        .map(|check| unrun("complexity", check.must_pass, check.max_cyclomatic.map(f64::from)));
+        .map(|check| unrun(CheckKind::Complexity, check.must_pass, check.max_cyclomatic.map(f64::from)));
     planned.commands.iter().copied().map(command).chain(coverage).chain(complexity).collect()
 }

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::formats::{self, Change, Source};
 use crate::model::lifecycle::{Run, after_run};
 use crate::model::{
-    CheckResult, LAST_ATTEMPT, Outcome, Problem, Record, Spec, SpecVerdict, State, Status, Task, Verdict,
+    CheckKind, CheckResult, LAST_ATTEMPT, Outcome, Problem, Record, Spec, SpecVerdict, State, Status, Task, Verdict,
 };
 use crate::plan::names_task;
 use crate::workspace::Tree;
@@ -39,7 +39,7 @@ pub fn record(
     cache: Option<&Store>,
 ) -> Result<()> {
     let config = &session.project.config;
-    let scope = verdict.checks.iter().find(|check| check.name == "scope" && check.run.is_none());
+    let scope = verdict.checks.iter().find(|check| check.kind == CheckKind::Scope);
     let shifts = |path: &str| {
         formats::writes(path, &config.specs_dir) || session.loaded.sources.iter().any(|source| source.file == path)
     };

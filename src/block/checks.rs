@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::values::{self, MAX_LIMIT};
 use crate::document::{Entry, Node, Reader};
 use crate::model::words::{clip, nearest};
-use crate::model::{Checks, Command, CommandCheck, ComplexityCheck, CoverageCheck};
+use crate::model::{CheckKind, Checks, Command, CommandCheck, ComplexityCheck, CoverageCheck};
 
 pub const COMMAND_KEYS: [&str; 8] = ["command", "must_pass", "timeout", "cwd", "env", "serial", "retries", "inputs"];
 pub const TESTS_KEYS: [&str; 3] = ["coverage_min", "coverage_report", "test_report"];
@@ -73,6 +73,7 @@ fn read_command(name: &str, entry: &Entry, more_keys: &[&str], reader: &mut Read
     let cwd = values::path(node, "cwd", reader).unwrap_or_else(|| ".".to_owned());
     let check = CommandCheck {
         name: name.to_owned(),
+        kind: CheckKind::of_command(name),
         command: Command { line: line.unwrap_or_default().to_owned(), cwd, env: values::env(node, reader) },
         must_pass: reader.flag(node, "must_pass").unwrap_or(true),
         timeout: values::timeout(node, reader).unwrap_or(DEFAULT_TIMEOUT),
@@ -125,7 +126,8 @@ fn read_coverage(entry: &Entry, checks: &mut Checks, reader: &mut Reader) {
         return;
     };
     let Some(min) = values::percent(min, "min", reader) else { return };
-    let command = command.map(|command| CommandCheck { coverage_report: report.take(), ..command });
+    let command =
+        command.map(|command| CommandCheck { kind: CheckKind::Coverage, coverage_report: report.take(), ..command });
     let must_pass =
         command.as_ref().map_or_else(|| reader.flag(node, "must_pass").unwrap_or(true), |command| command.must_pass);
     let place = reader.text.place(entry.key_span.start);

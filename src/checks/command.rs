@@ -2,30 +2,32 @@
 
 use crate::model::words::{count, duration};
 use crate::model::{
-    CheckOutcome, CheckResult, CommandCheck, CommandRun, Ending, Finding, Observation, Severity, TestCounts,
+    CheckKind, CheckOutcome, CheckResult, CommandCheck, CommandRun, Ending, Finding, Observation, Rule, TestCounts,
 };
 use crate::plan::Step;
 
 pub fn check(step: Step, observation: &Observation) -> CheckResult {
     let check = step.check;
     let reported = check.test_report.as_ref().and_then(|path| observation.test_reports.get(path));
-    let tests =
-        reported.map_or(observation.tests.as_ref(), |report| report.as_ref().ok()).filter(|_| check.runs_tests());
+    let tests = reported
+        .map_or(observation.tests.as_ref(), |report| report.as_ref().ok())
+        .filter(|_| check.kind == CheckKind::Tests);
     let fault = fault(check, observation).or_else(|| match reported {
-        Some(Err(why)) => Some(("test_report", format!("has no usable test report: {why}"))),
+        Some(Err(why)) => Some((Rule::TestReport, format!("has no usable test report: {why}"))),
         _ => empty_green(tests?),
     });
-    let severity = Severity::when_required(check.must_pass);
     let failing =
         tests.filter(|tests| !tests.failing.is_empty()).map(|tests| format!("failing: {}", tests.failing.join(", ")));
-    let finding =
-        |(rule, message)| Finding::new(rule, severity, format!("{} {message}", check.name)).with_detail(failing);
-    let mut result = CheckResult::new(&check.name, check.must_pass, Vec::from_iter(fault.map(finding)));
+    let finding = |(rule, message)| {
+        Finding::new(rule, format!("{} {message}", check.name)).minor_unless(check.must_pass).with_detail(failing)
+    };
+    let mut result = CheckResult::new(check.kind, check.must_pass, Vec::from_iter(fault.map(finding)));
+    result.name.clone_from(&check.name);
     if observation.ending == Ending::Cancelled {
         result.result = CheckOutcome::Skipped;
     } else if !result.failed() && observation.attempts > 1 {
         let message = format!("{} is flaky: it failed, then passed on a retry", check.name);
-        result.findings.push(Finding::new("flaky", Severity::Minor, message));
+        result.findings.push(Finding::new(Rule::Flaky, message));
     }
     result.blameless = observation.could_not_start();
     result.run = Some(CommandRun {
@@ -43,34 +45,35 @@ pub fn check(step: Step, observation: &Observation) -> CheckResult {
 }
 
 /// A shared command may have had more time, or more retries, than this check allows.
-fn fault(check: &CommandCheck, observation: &Observation) -> Option<(&'static str, String)> {
+fn fault(check: &CommandCheck, observation: &Observation) -> Option<(Rule, String)> {
     let timeout = check.timeout.as_millis() as u64;
-    let timed_out = || ("timeout", format!("timed out after {}", duration(timeout)));
+    let timed_out = || (Rule::Timeout, format!("timed out after {}", duration(timeout)));
     Some(match &observation.ending {
         Ending::Cancelled => return None,
         Ending::TimedOut => timed_out(),
-        Ending::NotStarted(why) => ("not_started", format!("could not start: {why}")),
+        Ending::NotStarted(why) => (Rule::NotStarted, format!("could not start: {why}")),
         Ending::Exited(127) => {
-            ("not_started", "could not start: a program was not found (exit 127); install it".to_owned())
+            (Rule::NotStarted, "could not start: a program was not found (exit 127); install it".to_owned())
         }
-        Ending::Exited(126) => ("not_started", "could not start: a program is not executable (exit 126)".to_owned()),
-        Ending::Signalled(signal) => ("signal", format!("was killed by {}", signal_name(*signal))),
+        Ending::Exited(126) => (Rule::NotStarted, "could not start: a program is not executable (exit 126)".to_owned()),
+        Ending::Signalled(signal) => (Rule::Signal, format!("was killed by {}", signal_name(*signal))),
         Ending::Exited(0) if observation.duration_ms > timeout => timed_out(),
         Ending::Exited(0) if observation.attempts > check.retries + 1 => {
-            ("exit_code", "failed, and passed only on a retry that this check does not allow".to_owned())
+            (Rule::ExitCode, "failed, and passed only on a retry that this check does not allow".to_owned())
         }
         Ending::Exited(0) => return None,
-        Ending::Exited(code) => ("exit_code", format!("exited with status {code}")),
+        Ending::Exited(code) => (Rule::ExitCode, format!("exited with status {code}")),
     })
 }
 
-fn empty_green(tests: &TestCounts) -> Option<(&'static str, String)> {
+fn empty_green(tests: &TestCounts) -> Option<(Rule, String)> {
     match (tests.failed, tests.passed, tests.skipped) {
-        (1.., ..) => {
-            Some(("failed_tests", format!("exited with status 0, but {} failed", count(tests.failed as usize, "test"))))
-        }
-        (0, 0, 0) => Some(("no_tests", "ran no test".to_owned())),
-        (0, 0, _) => Some(("no_tests", "ran no test: all were skipped".to_owned())),
+        (1.., ..) => Some((
+            Rule::FailedTests,
+            format!("exited with status 0, but {} failed", count(tests.failed as usize, "test")),
+        )),
+        (0, 0, 0) => Some((Rule::NoTests, "ran no test".to_owned())),
+        (0, 0, _) => Some((Rule::NoTests, "ran no test: all were skipped".to_owned())),
         _ => None,
     }
 }

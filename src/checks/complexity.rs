@@ -1,7 +1,7 @@
 //! `complexity`: no function is above a limit, and none goes unmeasured.
 
 use crate::model::pattern::Pattern;
-use crate::model::{CheckResult, Complexity, ComplexityCheck, Evidence, Finding, Function, Severity};
+use crate::model::{CheckKind, CheckResult, Complexity, ComplexityCheck, Evidence, Finding, Function, Rule};
 
 /// The sources that the check does not exclude. A pattern with no `/` also matches a file's name alone.
 pub fn covered_files<'a>(check: &ComplexityCheck, sources: &'a [String]) -> impl Iterator<Item = &'a String> + use<'a> {
@@ -14,11 +14,12 @@ pub fn covered_files<'a>(check: &ComplexityCheck, sources: &'a [String]) -> impl
 }
 
 pub fn check(check: &ComplexityCheck, sources: &[String], evidence: &Evidence) -> CheckResult {
-    let severity = Severity::when_required(check.must_pass);
     let (mut findings, mut highest) = (Vec::new(), None);
     for file in covered_files(check, sources) {
         let unmeasured = |line, reason: &str| {
-            Finding::new("unmeasurable", severity, format!("cannot be measured: {reason}")).in_file(file, line)
+            Finding::new(Rule::Unmeasurable, format!("cannot be measured: {reason}"))
+                .minor_unless(check.must_pass)
+                .in_file(file, line)
         };
         match evidence.sources.get(file).and_then(|facts| facts.complexity.as_ref()) {
             Some(Complexity::Functions(functions)) => {
@@ -34,31 +35,27 @@ pub fn check(check: &ComplexityCheck, sources: &[String], evidence: &Evidence) -
     }
     if covered_files(check, sources).next().is_none() {
         // Where `exclude` leaves nothing, the author chose that; with no source at all, the check is misplaced.
-        let (severity, message) = match sources {
-            [] => (severity, "complexity found no source to measure; list it under `files`"),
-            _ => (Severity::Minor, "complexity measured nothing: `exclude` covers every source file"),
+        let (required, message) = match sources {
+            [] => (check.must_pass, "complexity found no source to measure; list it under `files`"),
+            _ => (false, "complexity measured nothing: `exclude` covers every source file"),
         };
-        findings.push(Finding::new("no_source", severity, message).at(&check.place));
+        findings.push(Finding::new(Rule::NoSource, message).minor_unless(required).at(&check.place));
     }
-    let mut result = CheckResult::from_findings("complexity", findings);
+    let mut result = CheckResult::from_findings(CheckKind::Complexity, findings);
     result.required &= check.must_pass;
     CheckResult { value: highest.map(f64::from), limit: check.max_cyclomatic.map(f64::from), ..result }
 }
 
 fn excesses(check: &ComplexityCheck, file: &str, function: &Function) -> impl Iterator<Item = Finding> {
     let measures = [
-        ("max_cyclomatic", function.cyclomatic, check.max_cyclomatic.filter(|_| !function.exempt)),
-        ("max_lines_per_function", function.lines, check.max_lines),
+        (Rule::MaxCyclomatic, function.cyclomatic, check.max_cyclomatic.filter(|_| !function.exempt)),
+        (Rule::MaxLinesPerFunction, function.lines, check.max_lines),
     ];
     measures.into_iter().filter_map(move |(rule, value, limit)| {
         let limit = limit.filter(|limit| value > *limit)?;
-        let excess = if rule == "max_cyclomatic" { format!("complexity {value}") } else { format!("{value} lines") };
-        let finding = Finding::new(
-            rule,
-            Severity::when_required(check.must_pass),
-            format!("{} has {excess}, limit {limit}", function.name),
-        );
-        let finding = finding.in_file(file, Some(function.line));
+        let excess = if rule == Rule::MaxCyclomatic { format!("complexity {value}") } else { format!("{value} lines") };
+        let finding = Finding::new(rule, format!("{} has {excess}, limit {limit}", function.name));
+        let finding = finding.minor_unless(check.must_pass).in_file(file, Some(function.line));
         Some(Finding { function: Some(function.name.clone()), value: Some(value), limit: Some(limit), ..finding })
     })
 }

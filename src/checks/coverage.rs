@@ -1,7 +1,9 @@
 //! `coverage`: the tests reach enough of the task's own code.
 
 use super::command;
-use crate::model::{CheckOutcome, CheckResult, Coverage, Evidence, Finding, NoCoverage, Percent, Severity, Tally};
+use crate::model::{
+    CheckKind, CheckOutcome, CheckResult, Coverage, Evidence, Finding, NoCoverage, Percent, Rule, Tally,
+};
 use crate::plan::{CoverageSource, PlannedCoverage};
 
 /// `sources` is `None` for the whole report. The result is `None` when a default does not apply.
@@ -16,26 +18,27 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
     let mut result = match planned.source {
         CoverageSource::Own(step) => command::check(step, &evidence.observations[step.job]),
         CoverageSource::Tests(step) => after_tests(planned, &command::check(step, &evidence.observations[step.job])),
-        CoverageSource::Standing(_) => CheckResult::new("coverage", planned.must_pass, Vec::new()),
+        CoverageSource::Standing(_) => CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new()),
     };
     result.limit = Some(planned.min.value());
     if result.result != CheckOutcome::Pass {
         return Some(result);
     }
-    let fail = |rule, message| Finding::new(rule, Severity::when_required(planned.must_pass), message);
+    let fail = |rule, message| Finding::new(rule, message).minor_unless(planned.must_pass);
     let findings = match report(planned.source, sources, evidence) {
         Ok(report) => {
             let absent = code.iter().flatten().filter(|file| has_code(file) && !report.contains_key(**file));
             let mut findings: Vec<_> = absent
                 .map(|file| {
-                    fail("not_in_report", "has code, but is not in the coverage report".to_owned()).in_file(file, None)
+                    fail(Rule::NotInReport, "has code, but is not in the coverage report".to_owned())
+                        .in_file(file, None)
                 })
                 .collect();
             let (tally, by_file) = sum(report, code.as_deref());
             result.value = (tally.total > 0).then(|| Percent::shown(tally).value());
             if tally.total == 0 && findings.is_empty() {
                 findings.push(fail(
-                    "no_source",
+                    Rule::NoSource,
                     "coverage has nothing to count: the report has no line of the task's non-test source".to_owned(),
                 ));
             } else if !planned.min.is_met_by(tally) {
@@ -46,14 +49,14 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
                     tally.total,
                     planned.min
                 );
-                findings.push(fail("coverage_min", message).with_detail(by_file));
+                findings.push(fail(Rule::CoverageMin, message).with_detail(by_file));
             }
             findings
         }
         Err(why) => {
             result.blameless = matches!(why, NoCoverage::ToolMissing(_));
             let (NoCoverage::ToolMissing(why) | NoCoverage::BadReport(why)) = why;
-            vec![fail("no_report", format!("coverage was not measured: {why}"))]
+            vec![fail(Rule::NoReport, format!("coverage was not measured: {why}"))]
         }
     };
     if !findings.is_empty() {
@@ -65,13 +68,9 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
 
 /// Tests that failed measure nothing. When they already fail the task, saying so twice adds nothing.
 fn after_tests(planned: &PlannedCoverage, tests: &CheckResult) -> CheckResult {
-    let mut result = CheckResult::new("coverage", planned.must_pass, Vec::new());
+    let mut result = CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new());
     if tests.failed() && !tests.required && planned.must_pass {
-        result.findings.push(Finding::new(
-            "no_report",
-            Severity::Critical,
-            "coverage was not measured, since the tests failed",
-        ));
+        result.findings.push(Finding::new(Rule::NoReport, "coverage was not measured, since the tests failed"));
         (result.result, result.blameless) = (CheckOutcome::Fail, tests.blameless);
     } else if tests.result != CheckOutcome::Pass {
         result.result = CheckOutcome::Skipped;

@@ -1,7 +1,7 @@
 //! `files`: what a task says that it made is there.
 
 use crate::model::pattern::Pattern;
-use crate::model::{Absence, CheckResult, Finding, Missing, Severity, Task, TaskFiles};
+use crate::model::{Absence, CheckKind, CheckResult, Finding, Missing, Rule, Task, TaskFiles};
 
 pub fn check(task: &Task, files: &TaskFiles, full: bool) -> Option<CheckResult> {
     if task.declared_files().next().is_none() && files.all.is_empty() && files.missing.is_empty() {
@@ -13,9 +13,9 @@ pub fn check(task: &Task, files: &TaskFiles, full: bool) -> Option<CheckResult> 
             (true, _) => true,
             (false, why) => full && why == Absence::Unexplained,
         };
-        Finding::new("missing_file", Severity::when_required(required), missing.describe()).at(&missing.path.place)
+        Finding::new(Rule::MissingFile, missing.describe()).minor_unless(required).at(&missing.path.place)
     });
-    Some(CheckResult::from_findings("files", findings.collect()))
+    Some(CheckResult::from_findings(CheckKind::Files, findings.collect()))
 }
 
 impl Missing {

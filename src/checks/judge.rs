@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::landing::RunCheck;
 use super::requirements::{self, Known};
 use super::{command, complexity, coverage, files, proof, standing, stubs};
-use crate::model::{CheckOutcome, CheckResult, Depth, Evidence, Outcome, Task, TaskFiles, TaskVerdict};
+use crate::model::{CheckKind, CheckOutcome, CheckResult, Depth, Evidence, Outcome, Task, TaskFiles, TaskVerdict};
 use crate::plan::{Planned, Step};
 
 pub struct Judge<'a> {
@@ -80,7 +80,7 @@ impl<'a> Judge<'a> {
     /// The result, or else why the task is skipped.
     fn conclude(&self, checks: &[CheckResult], checked: bool) -> Result<Outcome, String> {
         // While the project does not build, every command fails, whoever broke it.
-        let unbuilt = self.shared.iter().any(|check| check.result.name == "types" && check.result.blocks());
+        let unbuilt = self.shared.iter().any(|check| check.result.kind == CheckKind::Types && check.result.blocks());
         if checks.iter().any(|check| check.blocks() && !(unbuilt && check.run.is_some())) {
             return Ok(Outcome::Fail);
         }
@@ -101,10 +101,9 @@ impl<'a> Judge<'a> {
 
 /// Whether a task could pass on this check alone. Nobody asked for the others, so they only find faults.
 fn is_evidence(check: &CheckResult, task: &Task) -> bool {
-    match check.name.as_str() {
-        _ if check.run.is_some() => true,
-        "files" => task.declared_files().next().is_some() || task.rules.needs_command,
-        "stubs" | "proof" | "dependencies" => false,
+    match check.kind {
+        CheckKind::Files => task.declared_files().next().is_some() || task.rules.needs_command,
+        CheckKind::Stubs | CheckKind::Dependencies | CheckKind::Proof | CheckKind::Change => false,
         _ => true,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::{CheckOutcome, CheckResult, Finding, Severity, Task, TaskFiles};
+use crate::model::{CheckOutcome, CheckResult, Finding, Rule, Severity, Task, TaskFiles};
 
 /// A task's file and id.
 pub type TaskKey = (Arc<str>, String);
@@ -61,9 +61,9 @@ impl RunCheck {
     /// `Skipped` when it holds the task back without blaming it.
     pub fn on_task(&self, task: &Task, files: &[String]) -> CheckResult {
         let (name, required) = (&self.result.name, self.result.required);
-        let severity = Severity::when_required(required);
         let named = || files.iter().find(|file| self.named.contains(*file));
-        let failure = |message| (CheckOutcome::Fail, vec![Finding::new("project_check", severity, message)]);
+        let failure =
+            |message| (CheckOutcome::Fail, vec![Finding::new(Rule::ProjectCheck, message).minor_unless(required)]);
         let (result, findings) = match (&self.landed, self.result.result) {
             (Some(landed), _) => self.landing(landed.get(&task_key(task))),
             (None, CheckOutcome::Fail) => match named() {
@@ -72,10 +72,10 @@ impl RunCheck {
                 None => failure(format!("the run's optional {name} check failed")),
             },
             (None, outcome) => {
-                (outcome, self.result.findings.iter().filter(|finding| finding.rule == "flaky").cloned().collect())
+                (outcome, self.result.findings.iter().filter(|finding| finding.rule == Rule::Flaky).cloned().collect())
             }
         };
-        CheckResult { name: name.clone(), result, required, project: true, findings, ..CheckResult::default() }
+        self.result.on_task(result, findings)
     }
 
     fn landing(&self, finding: Option<&Finding>) -> (CheckOutcome, Vec<Finding>) {

@@ -3,13 +3,13 @@
 use super::command;
 use crate::model::words::{clip, count, last_lines};
 use crate::model::{
-    CheckOutcome, CheckResult, CommandCheck, Ending, Finding, Observation, Proof, Record, Severity, Stored, Task,
-    TestCounts, Trial,
+    CheckKind, CheckOutcome, CheckResult, CommandCheck, Ending, Finding, Observation, Proof, Record, Rule, Stored,
+    Task, TestCounts, Trial,
 };
 use crate::plan::Step;
 use crate::toolchains::{failed_to_build, gave_up};
 
-const NAME: &str = "proof";
+const KIND: CheckKind = CheckKind::Proof;
 const AGAIN: &str = "only a run at level full with --since checks this again";
 
 /// What the tests did without the change.
@@ -23,7 +23,7 @@ enum Showing {
 
 /// `tests` is the task's `tests` check, or else the project's.
 pub fn check(task: &Task, tests: Option<Step>, proof: &Proof) -> CheckResult {
-    let skipped = CheckResult { name: NAME.to_owned(), ..CheckResult::default() };
+    let skipped = CheckResult::skipped(KIND);
     match (proof, tests) {
         (Proof::Exempt, _) => skipped,
         (Proof::Stopped, _) => CheckResult { required: true, ..skipped },
@@ -34,9 +34,9 @@ pub fn check(task: &Task, tests: Option<Step>, proof: &Proof) -> CheckResult {
         (Proof::NoScratch(cause), Some(tests)) => {
             let required = tests.check.must_pass;
             let message = "the scratch copy could not be made; set TMPDIR to a folder with room for it";
-            let finding = Finding::new("no_scratch", Severity::when_required(required), message);
+            let finding = Finding::new(Rule::NoScratch, message).minor_unless(required);
             let findings = vec![finding.with_detail(Some(cause.clone()))];
-            CheckResult { blameless: true, ..CheckResult::new(NAME, required, findings) }
+            CheckResult { blameless: true, ..CheckResult::new(KIND, required, findings) }
         }
         (Proof::ControlFailed(control), _) => {
             let why = "the control failed: even with the change, the tests do not pass in a scratch copy";
@@ -53,30 +53,30 @@ pub fn control_holds(check: &CommandCheck, control: &Observation) -> bool {
 
 /// A run with no base cannot prove, and does not undo the proof of the same files.
 pub fn keep_proof(stored: &Stored, record: &mut Record) {
-    let proven = stored.ours().is_some_and(|before| before.checks.get(NAME) == Some(&CheckOutcome::Pass));
+    let proven = stored.ours().is_some_and(|before| before.checks.get(KIND.name()) == Some(&CheckOutcome::Pass));
     let same_files = record.fingerprint.is_some() && stored.fingerprint() == record.fingerprint.as_deref();
     if proven && same_files && record.result.passed() {
-        record.checks.entry(NAME.to_owned()).or_insert(CheckOutcome::Pass);
+        record.checks.entry(KIND.name().to_owned()).or_insert(CheckOutcome::Pass);
     }
 }
 
 fn judge(task: &Task, check: &CommandCheck, trial: &Trial) -> CheckResult {
     let files = clip(&trial.files.join(", "), 120);
-    let mut result = CheckResult::new(NAME, check.must_pass, Vec::new());
+    let mut result = CheckResult::new(KIND, check.must_pass, Vec::new());
     match showing(check, trial) {
         Showing::Failed => {}
         Showing::DidNotBuild => {
             let message = format!("weaker evidence: without the change to {files}, the tests do not compile or load");
-            result.findings.push(Finding::new("weak_proof", Severity::Minor, message).at(&task.place));
+            result.findings.push(Finding::new(Rule::WeakProof, message).at(&task.place));
         }
         Showing::Passed => {
             let message = format!(
                 "the tests pass without the change to {files}, so they prove nothing about it; \
                  add a test that needs it, or set `proof: false`"
             );
-            let finding = Finding::new("proves_nothing", Severity::when_required(check.must_pass), message);
+            let finding = Finding::new(Rule::ProvesNothing, message).minor_unless(check.must_pass);
             result =
-                CheckResult::new(NAME, check.must_pass, vec![finding.at(&task.place).with_detail(Some(AGAIN.into()))]);
+                CheckResult::new(KIND, check.must_pass, vec![finding.at(&task.place).with_detail(Some(AGAIN.into()))]);
         }
         Showing::Nothing(why) => return unproven(task, &format!("without the change, {why}"), Some(&trial.reverted)),
     }
@@ -133,7 +133,7 @@ fn counts<'a>(check: &CommandCheck, observation: &'a Observation) -> Option<&'a 
 /// Neither green nor the task's fault.
 fn unproven(task: &Task, why: &str, run: Option<&Observation>) -> CheckResult {
     let output = run.map(|run| last_lines(&run.output, 10, 1500).to_owned()).filter(|output| !output.is_empty());
-    let finding = Finding::new("unproven", Severity::Minor, format!("not proven: {why}"));
+    let finding = Finding::new(Rule::Unproven, format!("not proven: {why}"));
     let findings = vec![finding.at(&task.place).with_detail(output)];
-    CheckResult { result: CheckOutcome::Skipped, ..CheckResult::new(NAME, false, findings) }
+    CheckResult { result: CheckOutcome::Skipped, ..CheckResult::new(KIND, false, findings) }
 }

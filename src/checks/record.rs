@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::model::words::{clip, count};
-use crate::model::{CheckOutcome, CheckResult, Finding, Issue, Outcome, Record, Severity, Signature, TaskVerdict};
+use crate::model::{
+    CheckKind, CheckOutcome, CheckResult, Finding, Issue, Outcome, Record, Severity, Signature, TaskVerdict,
+};
 
 /// Reports have every finding; a task file should stay readable.
 const MAX_ISSUES: usize = 10;
@@ -46,15 +48,17 @@ pub fn record(verdict: &TaskVerdict, scope: Option<&CheckResult>, shifts: impl F
 
 /// The summary that a check counts toward, and whether it is also listed under its own name.
 fn summary_of(check: &CheckResult) -> (Option<&'static str>, bool) {
-    match check.name.as_str() {
-        "lint" | "complexity" => (Some("output_quality"), true),
-        _ if check.run.is_some() => (Some("integration_ready"), true),
-        "files" => (Some("files_exist"), false),
-        "requirements" | "drift" => (Some("spec_alignment"), false),
-        "stubs" => (Some("output_quality"), false),
-        "scope" | "guard" => (Some("scope_validation"), false),
-        "dependencies" | "commands" => (None, false),
-        _ => (Some("integration_ready"), true),
+    use CheckKind::*;
+    match check.kind {
+        Lint | Complexity => (Some("output_quality"), true),
+        Files => (Some("files_exist"), false),
+        Requirements | Drift => (Some("spec_alignment"), false),
+        Stubs => (Some("output_quality"), false),
+        Scope | Guard => (Some("scope_validation"), false),
+        Dependencies | Commands => (None, false),
+        Command | Types | Tests | Coverage | Change | ChangedCoverage | Proof | Mutation => {
+            (Some("integration_ready"), true)
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 
 use crate::model::words::nearest;
-use crate::model::{CheckResult, Finding, Mention, Severity, Spec, Status, Task};
+use crate::model::{CheckKind, CheckResult, Finding, Mention, Rule, Spec, Status, Task};
 
 /// The ids that a spec defines.
 pub struct Known<'a> {
@@ -38,10 +38,8 @@ impl<'a> Known<'a> {
 
 pub fn check(task: &Task, known: &Known) -> Option<CheckResult> {
     task.requirement_links().next()?;
-    let unknown = |link: &Mention| {
-        Some(Finding::new("unknown_requirement", Severity::Critical, known.fault(link)?).at(&link.place))
-    };
-    Some(CheckResult::from_findings("requirements", task.requirement_links().filter_map(unknown).collect()))
+    let unknown = |link: &Mention| Some(Finding::new(Rule::UnknownRequirement, known.fault(link)?).at(&link.place));
+    Some(CheckResult::from_findings(CheckKind::Requirements, task.requirement_links().filter_map(unknown).collect()))
 }
 
 /// For level `full`. `None` while the spec is unfinished, or has no requirement that must be addressed.
@@ -55,7 +53,7 @@ pub fn unaddressed(spec: &Spec) -> Option<Vec<Finding>> {
     let findings =
         needed.filter(|requirement| !addressed.contains(&requirement.id.to_lowercase())).map(|requirement| {
             let message = format!("every task of {} is done, but none addresses {}", spec.name, requirement.id);
-            Finding::new("unaddressed_requirement", Severity::Critical, message).at(&requirement.place)
+            Finding::new(Rule::UnaddressedRequirement, message).at(&requirement.place)
         });
     Some(findings.collect())
 }

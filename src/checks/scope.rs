@@ -1,10 +1,10 @@
 //! `scope`: each changed file belongs to some selected task.
 
-use crate::model::{CheckResult, Finding, Severity};
+use crate::model::{CheckKind, CheckResult, Finding, Rule};
 
 pub fn scope(unowned: &[&String]) -> CheckResult {
     let finding = |file: &&String| {
-        Finding::new("unowned_file", Severity::Minor, "changed, but belongs to no selected task").in_file(file, None)
+        Finding::new(Rule::UnownedFile, "changed, but belongs to no selected task").in_file(file, None)
     };
-    CheckResult::new("scope", false, unowned.iter().map(finding).collect())
+    CheckResult::new(CheckKind::Scope, false, unowned.iter().map(finding).collect())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::words::shell_word;
-use crate::model::{CheckResult, Drift, Finding, Severity, Status, Task};
+use crate::model::{CheckKind, CheckResult, Drift, Finding, Rule, Severity, Status, Task};
 
 pub fn drift(task: &Task) -> Option<CheckResult> {
     let accept = format!(
@@ -12,13 +12,15 @@ pub fn drift(task: &Task) -> Option<CheckResult> {
     );
     let finding = match task.drift.as_ref()? {
         Drift::Unchanged => None,
-        Drift::Possible(message) => Some(Finding::new("drift", Severity::Minor, message).with_detail(Some(accept))),
+        Drift::Possible(message) => {
+            Some(Finding::new(Rule::Drift, message).with_severity(Severity::Minor).with_detail(Some(accept)))
+        }
         Drift::Changed { message, diff } => {
             let detail = format!("{}{accept}", diff.as_deref().unwrap_or_default());
-            Some(Finding::new("drift", Severity::Critical, message).with_detail(Some(detail)))
+            Some(Finding::new(Rule::Drift, message).with_detail(Some(detail)))
         }
     };
-    Some(CheckResult::from_findings("drift", Vec::from_iter(finding.map(|finding| finding.at(&task.place)))))
+    Some(CheckResult::from_findings(CheckKind::Drift, Vec::from_iter(finding.map(|finding| finding.at(&task.place)))))
 }
 
 /// Present only when a dependency was never started.
@@ -26,14 +28,14 @@ pub fn dependencies(task: &Task, by_id: &HashMap<&str, &Task>) -> Option<CheckRe
     let never_started = |other: &&Task| other.state.status == Status::Pending && other.state.record.passed().is_none();
     let unstarted = task.dependencies.iter().filter(|on| by_id.get(&*on.text).is_some_and(never_started));
     let finding = |on: &crate::model::Mention| {
-        Finding::new("dependency", Severity::Minor, format!("depends on {}, which was never started", on.text))
-            .at(&on.place)
+        Finding::new(Rule::Dependency, format!("depends on {}, which was never started", on.text)).at(&on.place)
     };
-    Some(CheckResult::from_findings("dependencies", unstarted.map(finding).collect())).filter(CheckResult::failed)
+    Some(CheckResult::from_findings(CheckKind::Dependencies, unstarted.map(finding).collect()))
+        .filter(CheckResult::failed)
 }
 
 /// For a task whose format wants a command behind each pass.
 pub fn no_command() -> CheckResult {
     let message = "no command checks this task's work; `autospec verify init` sets up project checks";
-    CheckResult::from_findings("commands", vec![Finding::new("no_command", Severity::Minor, message)])
+    CheckResult::from_findings(CheckKind::Commands, vec![Finding::new(Rule::NoCommand, message)])
 }

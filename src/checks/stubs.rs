@@ -1,6 +1,6 @@
 //! `stubs`: no body only says that it is not written yet.
 
-use crate::model::{CheckResult, Evidence, Finding, Severity};
+use crate::model::{CheckKind, CheckResult, Evidence, Finding, Rule};
 
 pub fn check(sources: &[String], evidence: &Evidence, full: bool) -> Option<CheckResult> {
     let mut code = sources
@@ -12,9 +12,9 @@ pub fn check(sources: &[String], evidence: &Evidence, full: bool) -> Option<Chec
     let findings = code.flat_map(|(file, facts)| {
         facts.stubs.iter().map(|stub| {
             let message = format!("{} is not implemented: {}", stub.function.as_deref().unwrap_or("this"), stub.marker);
-            let finding = Finding::new("stub", Severity::when_required(full), message).in_file(file, Some(stub.line));
+            let finding = Finding::new(Rule::Stub, message).minor_unless(full).in_file(file, Some(stub.line));
             Finding { function: stub.function.clone(), ..finding }
         })
     });
-    Some(CheckResult::new("stubs", full, findings.collect()))
+    Some(CheckResult::new(CheckKind::Stubs, full, findings.collect()))
 }

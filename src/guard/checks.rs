@@ -1,10 +1,10 @@
 //! The checks of one task, or of the project, before and after.
 
 use super::settings::went;
-use super::{failure, replaced, warning};
+use super::{failure, replaced};
 use crate::config::Config;
 use crate::model::pattern::Pattern;
-use crate::model::{Checks, CommandCheck, ComplexityCheck, Finding, Percent, Place};
+use crate::model::{Checks, CommandCheck, ComplexityCheck, Finding, Percent, Place, Rule};
 
 /// Declared checks, and the settings that fill in what they leave out.
 pub struct Gate<'a> {
@@ -39,7 +39,7 @@ impl<'a> Gate<'a> {
 
     /// What does the work of `old` now: a check of its name, or its command under another name or in the project.
     fn successor(&self, old: &CommandCheck) -> Option<&'a CommandCheck> {
-        let is_same = |new: &&CommandCheck| is_same_command(old, new) && (new.is_tests() || !old.is_tests());
+        let is_same = |new: &&CommandCheck| is_same_command(old, new) && (new.is_main_tests() || !old.is_main_tests());
         let named = self.checks.all_commands().find(|new| new.name == old.name);
         let moved = self.checks.all_commands().chain(self.config.checks.all_commands()).find(is_same);
         named.filter(is_same).or(moved).or(named)
@@ -72,11 +72,11 @@ fn placed(findings: Vec<Finding>, place: Option<&Place>) -> impl Iterator<Item =
 }
 
 fn removed(name: &str) -> Finding {
-    failure("removed_check", format!("`{name}` check was removed"))
+    Finding::new(Rule::RemovedCheck, format!("`{name}` check was removed"))
 }
 
 fn made_optional(name: &str) -> Finding {
-    failure("optional_check", format!("`{name}` check no longer has to pass"))
+    Finding::new(Rule::OptionalCheck, format!("`{name}` check no longer has to pass"))
 }
 
 fn is_same_command(old: &CommandCheck, new: &CommandCheck) -> bool {
@@ -102,22 +102,28 @@ fn command(old: &CommandCheck, new: &CommandCheck) -> [Option<Finding>; 5] {
         .is_some_and(|new| old.inputs.as_ref().is_none_or(|old| old.iter().any(|input| !is_among(input, new))));
     [
         (!is_same_command(old, new)).then(|| {
-            failure("changed_command", format!("`{name}` check has another {part}"))
+            Finding::new(Rule::ChangedCommand, format!("`{name}` check has another {part}"))
                 .with_detail(replaced(&old.command.to_shell(), &new.command.to_shell()))
         }),
         (old.must_pass && !new.must_pass).then(|| made_optional(name)),
         (new.retries > old.retries).then(|| {
-            failure("looser_threshold", format!("`{name}` retries {}", went(Some(old.retries), Some(new.retries))))
+            Finding::new(
+                Rule::LooserThreshold,
+                format!("`{name}` retries {}", went(Some(old.retries), Some(new.retries))),
+            )
         }),
         other_report.then(|| changed_report(name)),
         watches_less.then(|| {
-            warning("fewer_inputs", format!("`{name}` check has fewer `inputs`, so its cached pass lasts longer"))
+            Finding::new(
+                Rule::FewerInputs,
+                format!("`{name}` check has fewer `inputs`, so its cached pass lasts longer"),
+            )
         }),
     ]
 }
 
 fn changed_report(name: &str) -> Finding {
-    failure("changed_report", format!("`{name}` check is judged by another report"))
+    Finding::new(Rule::ChangedReport, format!("`{name}` check is judged by another report"))
 }
 
 fn is_among(path: &str, patterns: &[String]) -> bool {
@@ -131,8 +137,9 @@ fn coverage(before: &Gate, after: &Gate) -> Vec<Finding> {
     let has_command = |gate: &Gate| gate.checks.coverage.as_ref().is_some_and(|check| check.command.is_some());
     let other_source = report(before) != report(after) || (has_command(after) && !has_command(before));
     let findings = [
-        (min < old_min)
-            .then(|| failure("looser_threshold", format!("coverage minimum {}", went(Some(old_min), Some(min))))),
+        (min < old_min).then(|| {
+            Finding::new(Rule::LooserThreshold, format!("coverage minimum {}", went(Some(old_min), Some(min))))
+        }),
         (was_required && !is_required).then(|| made_optional("coverage")),
         other_source.then(|| changed_report("coverage")),
     ];
@@ -147,9 +154,11 @@ fn complexity(before: &Gate, after: &Gate) -> Vec<Finding> {
         ("max_lines_per_function", old.max_lines, new.max_lines),
     ];
     let raised = limits.into_iter().filter(|(_, old, new)| is_raised(*old, *new));
-    let raised = raised.map(|(key, old, new)| failure("looser_threshold", format!("`{key}` {}", went(old, new))));
+    let raised =
+        raised.map(|(key, old, new)| Finding::new(Rule::LooserThreshold, format!("`{key}` {}", went(old, new))));
     let excluded = new.exclude.iter().filter(|glob| !is_among(glob, &old.exclude));
-    let excluded = excluded.map(|glob| failure("new_exclude", format!("`complexity` check now excludes {glob}")));
+    let excluded =
+        excluded.map(|glob| Finding::new(Rule::NewExclude, format!("`complexity` check now excludes {glob}")));
     raised.chain(excluded).chain((old.must_pass && !new.must_pass).then(|| made_optional("complexity"))).collect()
 }
 
@@ -164,7 +173,7 @@ pub fn looser_than_project(checks: &Checks, config: &Config) -> Vec<Finding> {
     let least = config.coverage_threshold.or(project.coverage.as_ref().map(|check| check.min));
     let most = config.complexity_max.or(project.complexity.as_ref().and_then(|check| check.max_cyclomatic));
     let looser = |what: &str, own: String, usual: String, place| {
-        warning("loose_new_task", format!("{what} is {own}, where the project's is {usual}")).at(place)
+        Finding::new(Rule::LooseNewTask, format!("{what} is {own}, where the project's is {usual}")).at(place)
     };
     let coverage = checks.coverage.as_ref().zip(least).filter(|(check, least)| check.min < *least);
     let coverage = coverage

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::checks::{self, Gate};
 use super::files::Files;
-use super::{Change, Concern, Pairs, failure, replaced, standing, warning};
-use crate::model::{Depth, Finding, Severity, Spec, Task};
+use super::{Change, Concern, Pairs, replaced, standing, warning};
+use crate::model::{Depth, Finding, Rule, Severity, Spec, Task};
 use crate::plan::Entry;
 
 pub fn compare<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
@@ -35,7 +35,7 @@ fn weakened(change: &Change, files: &mut Files, old: &Task, (spec, new): Entry) 
     findings.extend(dropped_links(old, spec, new));
     let fails = findings.iter().any(|finding| finding.severity == Severity::Critical);
     if fails && old.block.is_some() && new.block.is_none() {
-        findings = vec![failure("removed_block", "its `verification` block was removed")];
+        findings = vec![Finding::new(Rule::RemovedBlock, "its `verification` block was removed")];
     }
     findings.extend(exemptions(old, new).into_iter().flatten());
     findings.extend(criteria(old, new));
@@ -49,7 +49,11 @@ fn dropped_links(old: &Task, spec: &Spec, new: &Task) -> Vec<Finding> {
     let finding = |id: &String| {
         let message = format!("it no longer addresses {id}");
         let is_taken_over = spec.tasks.iter().flat_map(Task::requirement_links).any(|link| link.text == *id);
-        if is_taken_over { warning("dropped_requirement", message) } else { failure("dropped_requirement", message) }
+        if is_taken_over {
+            warning(Rule::DroppedRequirement, message)
+        } else {
+            Finding::new(Rule::DroppedRequirement, message)
+        }
     };
     dropped.filter(|id| spec.requirements.iter().any(|requirement| requirement.id == **id)).map(finding).collect()
 }
@@ -61,16 +65,18 @@ fn exemptions(old: &Task, new: &Task) -> [Option<Finding>; 4] {
     // A parent that its subtasks finished has no work of its own left.
     let is_parent = new.rules.submits && new.rules.depth == Depth::Nothing;
     [
-        (waives(new) && !waives(old)).then(|| failure("removed_check", "`proof` was turned off")),
+        (waives(new) && !waives(old)).then(|| Finding::new(Rule::RemovedCheck, "`proof` was turned off")),
         new.behaviour_keeping_kind()
             .filter(|_| old.behaviour_keeping_kind().is_none())
-            .map(|kind| warning("changed_type", format!("its type is now `{kind}`, which needs no proof"))),
+            .map(|kind| Finding::new(Rule::ChangedType, format!("its type is now `{kind}`, which needs no proof"))),
         (new.rules.depth as u8 > old.rules.depth as u8 && !is_parent)
-            .then(|| failure("changed_kind", "its kind changed to one that gets fewer checks")),
+            .then(|| Finding::new(Rule::ChangedKind, "its kind changed to one that gets fewer checks")),
         match () {
-            () if is.len() < was.len() => Some(failure("removed_check", "a fingerprint for `drift` was removed")),
+            () if is.len() < was.len() => {
+                Some(Finding::new(Rule::RemovedCheck, "a fingerprint for `drift` was removed"))
+            }
             () if was.iter().any(|old| !is.contains(old)) => {
-                Some(warning("renewed_fingerprint", "its fingerprints of the spec were renewed"))
+                Some(Finding::new(Rule::RenewedFingerprint, "its fingerprints of the spec were renewed"))
             }
             () => None,
         },
@@ -84,6 +90,7 @@ fn criteria(old: &Task, new: &Task) -> Option<Finding> {
     };
     let lost = Some(only_in(old, new)).filter(|lost| !lost.is_empty())?;
     Some(
-        warning("changed_criteria", "its acceptance criteria changed").with_detail(replaced(&lost, &only_in(new, old))),
+        Finding::new(Rule::ChangedCriteria, "its acceptance criteria changed")
+            .with_detail(replaced(&lost, &only_in(new, old))),
     )
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Change, failure, warning};
-use crate::model::{Finding, Mention, Task};
+use super::{Change, warning};
+use crate::model::{Finding, Mention, Rule, Task};
 use crate::workspace::Resolver;
 
 pub struct Files<'a> {
@@ -24,15 +24,17 @@ impl<'a> Files<'a> {
             let was_removed =
                 self.change.files.range(path.clone()..).next().is_some_and(|(it, _)| it.starts_with(path));
             findings.extend(match files {
-                Some(files) => Some(failure("dropped_file", format!("{files} dropped from its files"))),
+                Some(files) => Some(Finding::new(Rule::DroppedFile, format!("{files} dropped from its files"))),
                 None if was_removed || path.contains('*') => None,
-                None => Some(warning("dropped_file", format!("{path} was dropped from its files, and never written"))),
+                None => {
+                    Some(warning(Rule::DroppedFile, format!("{path} was dropped from its files, and never written")))
+                }
             });
         }
         if new.declared_files().next().is_none() {
             let hinted = self.let_go(old.hints.iter().collect(), new.hints.iter().collect());
             let named = hinted.into_iter().filter_map(|(_, files)| files);
-            findings.extend(named.map(|files| warning("dropped_file", format!("{files} dropped from its paths"))));
+            findings.extend(named.map(|files| warning(Rule::DroppedFile, format!("{files} dropped from its paths"))));
         }
         findings
     }

@@ -16,7 +16,7 @@ use std::path::Path;
 
 use crate::config::Config;
 use crate::git::FileChange;
-use crate::model::{Finding, Severity, Spec, Task};
+use crate::model::{Finding, Rule, Severity, Spec, Task};
 use crate::plan::Pairs;
 
 /// The whole project, before and after.
@@ -74,12 +74,9 @@ impl Change<'_> {
     }
 }
 
-fn failure(rule: &'static str, message: impl Into<String>) -> Finding {
-    Finding::new(rule, Severity::Critical, message)
-}
-
-fn warning(rule: &'static str, message: impl Into<String>) -> Finding {
-    Finding::new(rule, Severity::Minor, message)
+/// The milder case of a rule that otherwise fails.
+fn warning(rule: Rule, message: impl Into<String>) -> Finding {
+    Finding::new(rule, message).with_severity(Severity::Minor)
 }
 
 /// Two texts as the lines of a diff.

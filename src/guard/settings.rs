@@ -2,19 +2,19 @@
 
 use std::fmt::Display;
 
+use super::Change;
 use super::checks::{self, Gate};
-use super::{Change, failure};
 use crate::config::FILES;
-use crate::model::{Finding, Place};
+use crate::model::{Finding, Place, Rule};
 use crate::workspace::Tree;
 
 pub fn compare(change: &Change) -> Vec<Finding> {
     let (old, new) = (change.before.config, change.after.config);
     let lowered = |key, is_lowered: bool, message: String| {
-        is_lowered.then(|| failure("lowered_setting", message).at(&place_of(change, key)))
+        is_lowered.then(|| Finding::new(Rule::LoweredSetting, message).at(&place_of(change, key)))
     };
     let loosened = |key, is_looser: bool, message: String| {
-        is_looser.then(|| failure("looser_threshold", format!("`{key}` {message}")).at(&place_of(change, key)))
+        is_looser.then(|| Finding::new(Rule::LooserThreshold, format!("`{key}` {message}")).at(&place_of(change, key)))
     };
     let (coverage, complexity) =
         ((old.coverage_threshold, new.coverage_threshold), (old.complexity_max, new.complexity_max));

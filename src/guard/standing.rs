@@ -4,10 +4,10 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::{Change, Pairs, failure, replaced, warning};
+use super::{Change, Pairs, replaced, warning};
 use crate::model::pattern::Pattern;
 use crate::model::words::clip;
-use crate::model::{Decision, Finding, Spec, Status, Task};
+use crate::model::{Decision, Finding, Rule, Spec, Status, Task};
 
 pub fn of_task(change: &Change, old: Option<&Task>, new: &Task) -> Option<Finding> {
     let was_due = old.is_some_and(|old| old.state.is_due(old.rules));
@@ -15,12 +15,12 @@ pub fn of_task(change: &Change, old: Option<&Task>, new: &Task) -> Option<Findin
     let was_sent_back = new.state.review.status == Some(Decision::Rejected) || new.state.review.looping;
     if was_due && !new.state.is_due(new.rules) && !(is_new_decision && was_sent_back) {
         let status = new.status_text.as_deref().unwrap_or("not done");
-        return Some(warning("set_back", format!("it was set back to `{status}` by hand")));
+        return Some(Finding::new(Rule::SetBack, format!("it was set back to `{status}` by hand")));
     }
     let mut paths = new.paths().chain(old.into_iter().flat_map(Task::paths));
     let is_ticked = new.state.status.claims_done() && !was_due && new.paths().next().is_some();
     (is_ticked && paths.all(|path| Pattern::new(&path.text).among(change.work).next().is_none()))
-        .then(|| warning("untouched_files", "it was marked done, but none of its files changed"))
+        .then(|| Finding::new(Rule::UntouchedFiles, "it was marked done, but none of its files changed"))
 }
 
 pub fn of_specs(change: &Change, pairs: &Pairs) -> Vec<Finding> {
@@ -45,10 +45,10 @@ fn deleted(change: &Change, task: &Task) -> Option<Finding> {
     let is_unread = !change.files.contains_key(&*task.place.file);
     let fate = if is_unread { "is no longer among the project's tasks" } else { "was deleted" };
     let finding = if task.state.is_due(task.rules) && !is_plan {
-        failure("deleted_task", format!("done task {id} ({title}) {fate}"))
+        Finding::new(Rule::DeletedTask, format!("done task {id} ({title}) {fate}"))
     } else {
         task.block.as_ref()?;
-        warning("deleted_task", format!("open task {id} ({title}) {fate}, with its checks"))
+        warning(Rule::DeletedTask, format!("open task {id} ({title}) {fate}, with its checks"))
     };
     Some(finding.at(&task.place))
 }
@@ -101,7 +101,7 @@ fn requirements(old: &Spec, new: &Spec) -> Vec<Finding> {
             Some(after) => ("reworded", after.wording(), &after.place),
             None => ("removed", String::new(), &before.place),
         };
-        let finding = warning("changed_requirement", format!("requirement {} was {verb}", before.id));
+        let finding = Finding::new(Rule::ChangedRequirement, format!("requirement {} was {verb}", before.id));
         Some(finding.at(place).with_detail(replaced(&earlier, &text)))
     });
     findings.collect()

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::words::shell_word;
-use super::{Mention, Place, Tally};
+use super::{CheckKind, Mention, Place, Tally};
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
@@ -33,7 +33,12 @@ impl Checks {
     }
 
     pub fn tests(&self) -> Option<&CommandCheck> {
-        self.commands.iter().find(|check| check.is_tests())
+        self.commands.iter().find(|check| check.is_main_tests())
+    }
+
+    /// `tests`, and those of other parts.
+    pub fn all_tests(&self) -> impl Iterator<Item = &CommandCheck> {
+        self.commands.iter().filter(|check| check.kind == CheckKind::Tests)
     }
 
     /// The commands, with that of a `coverage` check.
@@ -75,6 +80,7 @@ impl Command {
 #[derive(Clone, Debug)]
 pub struct CommandCheck {
     pub name: String,
+    pub kind: CheckKind,
     pub command: Command,
     pub must_pass: bool,
     pub timeout: Duration,
@@ -87,17 +93,9 @@ pub struct CommandCheck {
 }
 
 impl CommandCheck {
-    pub fn is_tests(&self) -> bool {
-        self.name == "tests"
-    }
-
-    /// `tests`, or one such as `tests-web` for another part of the repository.
-    pub fn runs_tests(&self) -> bool {
-        self.is_tests() || self.name.starts_with("tests-")
-    }
-
-    pub fn is_types(&self) -> bool {
-        self.name == "types" || self.name.starts_with("types-")
+    /// Whether it is `tests` itself, and not the tests of one part, such as `tests-web`. Coverage measures that one.
+    pub fn is_main_tests(&self) -> bool {
+        self.kind == CheckKind::Tests && self.name == self.kind.name()
     }
 }
 

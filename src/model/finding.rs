@@ -5,6 +5,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Rule;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Place {
     pub file: Arc<str>,
@@ -33,8 +35,11 @@ impl Severity {
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Finding {
-    pub rule: &'static str,
+    pub rule: Rule,
     pub severity: Severity,
+    /// The base has it too, so it does not block.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub old: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,10 +58,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(rule: &'static str, severity: Severity, message: impl Into<String>) -> Self {
+    /// With the severity that the table of rules gives.
+    pub fn new(rule: Rule, message: impl Into<String>) -> Self {
         Self {
             rule,
-            severity,
+            severity: rule.severity(),
+            old: false,
             file: None,
             line: None,
             function: None,
@@ -65,6 +72,23 @@ impl Finding {
             message: message.into(),
             detail: None,
         }
+    }
+
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// For a check that need not pass, or a rule that fails only at some level.
+    pub fn minor_unless(self, required: bool) -> Self {
+        if required { self } else { self.with_severity(Severity::Minor) }
+    }
+
+    pub fn into_old(self) -> Self {
+        Self { old: true, severity: Severity::Minor, ..self }
+    }
+
+    pub fn is_critical(&self) -> bool {
+        self.severity == Severity::Critical
     }
 
     pub fn at(self, place: &Place) -> Self {

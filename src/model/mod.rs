@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod block;
+mod check_kind;
 mod evidence;
 mod finding;
 pub mod lifecycle;
@@ -12,6 +13,7 @@ pub mod pattern;
 mod problem;
 mod proof;
 mod record;
+mod rule;
 mod state;
 mod task;
 mod test_run;
@@ -20,6 +22,7 @@ mod verdict;
 pub mod words;
 
 pub use block::*;
+pub use check_kind::*;
 pub use evidence::*;
 pub use finding::*;
 pub use lines::*;
@@ -28,6 +31,7 @@ pub use mutation::*;
 pub use problem::*;
 pub use proof::*;
 pub use record::*;
+pub use rule::*;
 pub use state::*;
 pub use task::*;
 pub use test_run::*;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{CheckOutcome, Outcome, Spec, Task, TaskVerdict};
+use super::{CheckKind, CheckOutcome, Outcome, Spec, Task, TaskVerdict};
 
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -51,7 +51,11 @@ impl Standing {
     /// By what its file says.
     pub fn recorded(task: &Task, stale: bool) -> Self {
         let state = &task.state;
-        let proven = state.record.ours().is_some_and(|record| record.checks.get("proof") == Some(&CheckOutcome::Pass));
+        let name = CheckKind::Proof.name();
+        // A record lists checks by name, and a command may have that of the proof.
+        let is_shadowed = task.checks().commands.iter().any(|check| check.name == name);
+        let passed = state.record.ours().is_some_and(|record| record.checks.get(name) == Some(&CheckOutcome::Pass));
+        let proven = passed && !is_shadowed;
         match state.record.passed() {
             Some(false) => Self::Failing,
             Some(true) if stale || !state.status.is_offered() => Self::Unverified,
@@ -63,7 +67,8 @@ impl Standing {
 
     /// By what a run found. `None` when it did not take the task.
     pub fn judged(verdict: &TaskVerdict) -> Option<Self> {
-        let proven = verdict.checks.iter().any(|check| check.name == "proof" && check.result == CheckOutcome::Pass);
+        let proven =
+            verdict.checks.iter().any(|check| check.kind == CheckKind::Proof && check.result == CheckOutcome::Pass);
         match verdict.result {
             Outcome::Skipped => verdict.is_held().then_some(Self::Unverified),
             Outcome::Fail => Some(Self::Failing),

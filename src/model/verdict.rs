@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Outcome, Place, Problem, Severity, Task, TestCounts};
+use super::{CheckKind, Finding, Outcome, Place, Problem, Severity, Task, TestCounts};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Verdict {
@@ -96,6 +96,7 @@ pub enum CheckOutcome {
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct CheckResult {
     pub name: String,
+    pub kind: CheckKind,
     pub result: CheckOutcome,
     /// When false, a failure is a minor issue.
     pub required: bool,
@@ -135,15 +136,25 @@ pub struct CommandRun {
 
 impl CheckResult {
     /// Fails on any finding, and is required unless all its findings are minor.
-    pub fn from_findings(name: &str, findings: Vec<Finding>) -> Self {
+    pub fn from_findings(kind: CheckKind, findings: Vec<Finding>) -> Self {
         let critical = findings.iter().any(|finding| finding.severity == Severity::Critical);
-        Self::new(name, findings.is_empty() || critical, findings)
+        Self::new(kind, findings.is_empty() || critical, findings)
     }
 
-    /// Fails on any finding.
-    pub fn new(name: &str, required: bool, findings: Vec<Finding>) -> Self {
+    /// A built-in check, which fails on any finding.
+    pub fn new(kind: CheckKind, required: bool, findings: Vec<Finding>) -> Self {
         let result = if findings.is_empty() { CheckOutcome::Pass } else { CheckOutcome::Fail };
-        Self { name: name.to_owned(), result, required, findings, ..Self::default() }
+        Self { name: kind.name().to_owned(), kind, result, required, findings, ..Self::default() }
+    }
+
+    /// A built-in check that did not run.
+    pub fn skipped(kind: CheckKind) -> Self {
+        Self { result: CheckOutcome::Skipped, ..Self::new(kind, false, Vec::new()) }
+    }
+
+    /// What stands for this check of the run among a task's checks.
+    pub fn on_task(&self, result: CheckOutcome, findings: Vec<Finding>) -> Self {
+        Self { name: self.name.clone(), result, project: true, ..Self::new(self.kind, self.required, findings) }
     }
 
     pub fn failed(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use super::Step;
-use crate::model::{Command, CommandCheck, Job, Wants};
+use crate::model::{CheckKind, Command, CommandCheck, Job, Wants};
 
 #[derive(Default)]
 pub struct Jobs {
@@ -30,7 +30,7 @@ impl Jobs {
             });
         }
         let job = &mut self.jobs[position];
-        job.stage = job.stage.min(u64::from(wave) * 2 + u64::from(!check.is_types()));
+        job.stage = job.stage.min(u64::from(wave) * 2 + u64::from(check.kind != CheckKind::Types));
         job.timeout = job.timeout.max(check.timeout);
         job.retries = job.retries.max(check.retries);
         job.serial |= check.serial;
@@ -39,7 +39,7 @@ impl Jobs {
             (Some(inputs), Some(more)) => inputs.extend(more.iter().cloned()),
             _ => job.inputs = None,
         }
-        job.wants.test_counts |= check.runs_tests();
+        job.wants.test_counts |= check.kind == CheckKind::Tests;
         job.wants.coverage_reports.extend(check.coverage_report.clone());
         job.wants.test_reports.extend(check.test_report.clone());
         Step { check, job: position }

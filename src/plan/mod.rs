@@ -37,7 +37,7 @@ pub struct Planned<'a> {
 
 impl<'a> Planned<'a> {
     pub fn tests(&self) -> Option<Step<'a>> {
-        self.commands.iter().copied().find(|step| step.check.is_tests())
+        self.commands.iter().copied().find(|step| step.check.is_main_tests())
     }
 }
 
@@ -94,7 +94,7 @@ impl<'a> Planner<'a> {
     /// `owner` is `None` for the project's own checks, which take no defaults.
     fn plan_checks(&mut self, checks: &'a Checks, wave: u32, owner: Option<(&Task, &TaskFiles)>) -> Planned<'a> {
         let commands: Vec<Step> = checks.commands.iter().map(|check| self.jobs.add(check, wave)).collect();
-        let tests = commands.iter().copied().find(|step| step.check.is_tests()).or(self.project_tests);
+        let tests = commands.iter().copied().find(|step| step.check.is_main_tests()).or(self.project_tests);
         let sources = owner.map_or(&[][..], |(_, files)| &files.sources);
         let coverage = match &checks.coverage {
             Some(check) => self.declared_coverage(check, tests, wave),
@@ -146,7 +146,7 @@ impl<'a> Planner<'a> {
         own: &[Step],
     ) -> Option<PlannedCoverage<'a>> {
         let (min, tests) = self.config.coverage_threshold.zip(tests)?;
-        let whole_report = task.declared_files().next().is_none() && own.iter().any(|step| step.check.is_tests());
+        let whole_report = task.declared_files().next().is_none() && own.iter().any(|step| step.check.is_main_tests());
         let applies = whole_report || sources.iter().any(|file| !is_test_file(file));
         applies.then_some(PlannedCoverage {
             min,

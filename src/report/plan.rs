@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::style::{ACCENT, BOLD, DIM, PLAIN, Page, paint};
 use crate::model::words::{clip, count};
-use crate::model::{CheckResult, Verdict};
+use crate::model::{CheckKind, CheckResult, Verdict};
 
 pub fn render(verdict: &Verdict) -> String {
     let mut page = Page::default();
@@ -44,7 +44,7 @@ pub fn render(verdict: &Verdict) -> String {
             ),
         );
     }
-    let proofs = verdict.tasks().filter(|task| task.checks.iter().any(|check| check.name == "proof")).count();
+    let proofs = verdict.tasks().filter(|task| task.checks.iter().any(|check| check.kind == CheckKind::Proof)).count();
     if proofs > 0 {
         let tasks = count(proofs, "task");
         page.line(
@@ -68,7 +68,7 @@ pub fn render(verdict: &Verdict) -> String {
 fn describe(check: &CheckResult) -> String {
     match (check.name.as_str(), check.limit) {
         (name, _) if check.project => format!("project {name}"),
-        ("coverage", Some(limit)) => format!("coverage ≥ {limit}%"),
+        (name, Some(limit)) if check.kind.measures_a_share() => format!("{name} ≥ {limit}%"),
         (name, Some(limit)) => format!("{name} ≤ {limit}"),
         (name, None) => name.to_owned(),
     }

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
 use super::summary;
 use crate::model::words::{clip, duration, last_lines};
-use crate::model::{CheckOutcome, CheckResult, CommandRun, Outcome, Severity, SpecVerdict, TaskVerdict, Verdict};
+use crate::model::{
+    CheckKind, CheckOutcome, CheckResult, CommandRun, Outcome, Severity, SpecVerdict, TaskVerdict, Verdict,
+};
 
 const FINDINGS_SHOWN: usize = 8;
 const OUTPUT_LINES: usize = 15;
@@ -149,9 +151,9 @@ impl Writer {
 /// What a check measured, in a few characters.
 fn figure(check: &CheckResult) -> Option<String> {
     let run = check.run.as_ref();
-    let measured = match (check.name.as_str(), check.value, run.and_then(|run| run.tests.as_ref())) {
-        ("coverage", Some(value), _) => Some(format!("{value}%")),
-        ("complexity", Some(value), _) => Some(format!("max {value}")),
+    let measured = match (check.kind, check.value, run.and_then(|run| run.tests.as_ref())) {
+        (kind, Some(value), _) if kind.measures_a_share() => Some(format!("{value}%")),
+        (CheckKind::Complexity, Some(value), _) => Some(format!("max {value}")),
         (_, _, Some(tests)) => {
             let counts = [(tests.passed, "passed"), (tests.failed, "failed"), (tests.skipped, "skipped")];
             Some(

@@ -12,12 +12,12 @@ mod retired;
 
 use std::collections::HashMap;
 
-use super::{Change, warning};
+use super::Change;
 use crate::lang::is_test_file;
 use crate::measure::outline::{Outline, TestCase, outline};
 use crate::measure::syntax::Language;
-use crate::model::Finding;
 use crate::model::words::clip;
+use crate::model::{Finding, Rule};
 use crate::workspace::map_many;
 
 /// No runner looks for the project's tests in these.
@@ -52,7 +52,8 @@ pub fn compare(change: &Change) -> Vec<Finding> {
     findings.extend(suppressions(&sources));
     let unread = sources.iter().filter(|source| source.is_unread && is_test_file(source.path));
     findings.extend(unread.map(|source| {
-        warning("unread_file", "is too large or too broken to be read for its tests").in_file(source.path, Some(1))
+        Finding::new(Rule::UnreadFile, "is too large or too broken to be read for its tests")
+            .in_file(source.path, Some(1))
     }));
     findings
 }
@@ -101,7 +102,7 @@ fn suppressions(sources: &[Source]) -> Vec<Finding> {
     added
         .map(|(path, marker)| {
             let message = format!("new suppression: {}", clip(&marker.text, 80));
-            warning("new_suppression", message).in_file(path, Some(marker.line))
+            Finding::new(Rule::NewSuppression, message).in_file(path, Some(marker.line))
         })
         .collect()
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Source, folder_of, has_tests};
-use crate::guard::{Change, failure};
+use crate::guard::Change;
 use crate::measure::outline::{Module, When};
-use crate::model::Finding;
+use crate::model::{Finding, Rule};
 
 pub(super) fn unlinked(change: &Change, sources: &[Source]) -> Vec<Finding> {
     let gravest = |module: &Module| module.skips.iter().map(|skip| skip.when).max().unwrap_or(When::Marginally);
@@ -21,7 +21,7 @@ pub(super) fn unlinked(change: &Change, sources: &[Source]) -> Vec<Finding> {
             files_of(source.path, &module.name).into_iter().find(|path| has_tests(path, change.content_after(path)))?;
         let message =
             format!("its tests are no longer built: {} lost or restricted `mod {}`", source.path, module.name);
-        Some(failure("skipped_test", message).in_file(&file, Some(1)))
+        Some(Finding::new(Rule::SkippedTest, message).in_file(&file, Some(1)))
     })
     .collect()
 }

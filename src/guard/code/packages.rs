@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Source, folder_of, folders_above, has_tests, is_ours};
-use crate::guard::{Change, failure, warning};
+use crate::guard::Change;
 use crate::measure::outline::When;
-use crate::model::Finding;
 use crate::model::words::clip;
+use crate::model::{Finding, Rule};
 use crate::workspace::walk;
 
 /// A `TestMain` decides for its whole folder. The tests of its own file answer for themselves.
@@ -19,8 +19,10 @@ pub(super) fn stopped(change: &Change, sources: &[Source]) -> Vec<Finding> {
         let others = change.files_in(folder).into_iter().filter(|path| path != source.path);
         let (file, marker) = (first_with_old_tests(change, others)?, clip(&skip.marker.text, 60));
         let finding = match skip.when {
-            When::Marginally => warning("narrowed_test", format!("the tests of {file} are now narrowed by {marker}")),
-            _ => failure("skipped_test", format!("the tests of {file} are now skipped by {marker}")),
+            When::Marginally => {
+                Finding::new(Rule::NarrowedTest, format!("the tests of {file} are now narrowed by {marker}"))
+            }
+            _ => Finding::new(Rule::SkippedTest, format!("the tests of {file} are now skipped by {marker}")),
         };
         Some(finding.in_file(source.path, Some(skip.marker.line)))
     };
@@ -34,7 +36,7 @@ pub(super) fn split_off(change: &Change) -> Vec<Finding> {
         folders_above(path).find(|folder| change.content_before(&format!("{folder}go.mod")).is_some())?;
         let file = first_with_old_tests(change, walk(change.root, path.strip_suffix("/go.mod")?, true))?;
         let message = format!("is a new module, so `go test ./...` above it no longer runs {file}");
-        Some(warning("narrowed_test", message).in_file(path, Some(1)))
+        Some(Finding::new(Rule::NarrowedTest, message).in_file(path, Some(1)))
     };
     added.filter_map(|(path, _)| finding(path)).collect()
 }

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use super::matching::{Fate, Matching};
 use super::retired::Retired;
 use super::{Source, Test};
-use crate::guard::{Change, failure, warning};
+use crate::guard::{Change, warning};
 use crate::measure::outline::{Skip, When};
-use crate::model::Finding;
 use crate::model::words::{clip, count};
+use crate::model::{Finding, Rule};
 
 /// The tests that each new marker skips, by its file and line.
 type Skipped<'a> = BTreeMap<(&'a str, u32), (&'a Skip, Vec<Test<'a>>)>;
@@ -83,7 +83,7 @@ fn rewritten(old: Test, new: Test) -> Option<Finding> {
         return thinned(old, new);
     }
     let message = format!("test {} is gone, and {} is taken for it", name(old), name(new));
-    Some(about(new, warning("rewritten_test", message)))
+    Some(about(new, Finding::new(Rule::RewrittenTest, message)))
 }
 
 fn thinned(old: Test, new: Test) -> Option<Finding> {
@@ -100,7 +100,7 @@ fn thinned(old: Test, new: Test) -> Option<Finding> {
     };
     Some(about(
         new,
-        warning("fewer_assertions", format!("test {} has {}, down from {was}", name(new), count(is, noun))),
+        Finding::new(Rule::FewerAssertions, format!("test {} has {}, down from {was}", name(new), count(is, noun))),
     ))
 }
 
@@ -117,14 +117,14 @@ fn lost(change: &Change, old: Test, retired: &Retired) -> Option<Finding> {
         lines.lines().any(|line| line.contains(&old.case.name) && !line.trim_start().starts_with(['/', '#']))
     };
     let finding = match retired.subject_of(old) {
-        Some(subject) => warning("retired_test", format!("{deleted}, along with `{}`", clip(&subject, 60))),
+        Some(subject) => Finding::new(Rule::RetiredTest, format!("{deleted}, along with `{}`", clip(&subject, 60))),
         None if gravest(old).is_some_and(|skip| skip.when == When::Always) => {
-            warning("retired_test", format!("{deleted}; it was skipped already"))
+            Finding::new(Rule::RetiredTest, format!("{deleted}; it was skipped already"))
         }
         None if old.source.after.is_partial && is_still_written() => {
-            warning("unread_file", format!("test {} is in a part of the file that does not parse", name(old)))
+            Finding::new(Rule::UnreadFile, format!("test {} is in a part of the file that does not parse", name(old)))
         }
-        None => failure("deleted_test", deleted),
+        None => Finding::new(Rule::DeletedTest, deleted),
     };
     Some(about(old, finding))
 }
@@ -143,9 +143,11 @@ fn skips(skip: &Skip, tests: &[Test]) -> Finding {
     let others = if tests.len() > 1 { format!(" and {} more are", tests.len() - 1) } else { " is".to_owned() };
     let (subject, marker) = (format!("test {}{others}", name(tests[0])), clip(&skip.marker.text, 60));
     let finding = match skip.when {
-        When::Always => failure("skipped_test", format!("{subject} now skipped by {marker}")),
-        When::Sometimes => failure("skipped_test", format!("{subject} now skipped on a condition, by {marker}")),
-        When::Marginally => warning("narrowed_test", format!("{subject} now narrowed by {marker}")),
+        When::Always => Finding::new(Rule::SkippedTest, format!("{subject} now skipped by {marker}")),
+        When::Sometimes => {
+            Finding::new(Rule::SkippedTest, format!("{subject} now skipped on a condition, by {marker}"))
+        }
+        When::Marginally => Finding::new(Rule::NarrowedTest, format!("{subject} now narrowed by {marker}")),
     };
     Finding { function: Some(tests[0].case.name.clone()), ..finding }
 }
@@ -153,5 +155,6 @@ fn skips(skip: &Skip, tests: &[Test]) -> Finding {
 fn born_skipped(new: Test, reported: &Skipped) -> Option<Finding> {
     let skip = gravest(new).filter(|skip| skip.when == When::Always)?;
     let message = format!("new test {} is skipped by {}", name(new), clip(&skip.marker.text, 60));
-    (!reported.contains_key(&(new.source.path, skip.marker.line))).then(|| about(new, warning("skipped_test", message)))
+    (!reported.contains_key(&(new.source.path, skip.marker.line)))
+        .then(|| about(new, warning(Rule::SkippedTest, message)))
 }

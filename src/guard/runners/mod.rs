@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use parts::Part;
 
-use super::{Change, replaced, warning};
+use super::{Change, replaced};
 use crate::lang::is_test_file;
 use crate::model::pattern::normalize;
-use crate::model::{CommandCheck, Finding};
+use crate::model::{CommandCheck, Finding, Rule};
 use crate::toolchains::words;
 
 const MAX_FILES_FOLLOWED: usize = 32;
@@ -88,7 +88,8 @@ impl<'a> Trail<'a> {
         let (lost, gained) = (only_in(&before, &after), only_in(&after, &before));
         lost.first().or(gained.first())?;
         let line = gained.first().and_then(|gained| whole.lines().position(|line| line.contains(gained))).unwrap_or(0);
-        let finding = warning("changed_runner", format!("changed, and the `{}` check depends on it", self.check.name));
+        let finding =
+            Finding::new(Rule::ChangedRunner, format!("changed, and the `{}` check depends on it", self.check.name));
         Some(finding.in_file(path, Some(line as u32 + 1)).with_detail(replaced(&lost.join("\n"), &gained.join("\n"))))
     }
 }

@@ -125,7 +125,7 @@ fn result(task: &TaskVerdict) -> String {
 
 fn marks(checks: &[CheckResult]) -> String {
     let one = |check: &CheckResult| {
-        let unit = if check.name == "coverage" { "%" } else { "" };
+        let unit = if check.kind.measures_a_share() { "%" } else { "" };
         let value = check.value.map(|value| format!(" {value}{unit}")).unwrap_or_default();
         format!("{} {}{value}", mark(check), text(&check.name, 60))
     };

@@ -1,0 +1,489 @@
+//! Every rule that a finding can have. This table gives each its id, its severity, `explain` and the reference.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Serialize, Serializer};
+
+use super::{CheckKind, Severity};
+
+/// What a finding does to a check that must pass. Exceptions are in the rule's meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Fails,
+    /// Minor below level `full`.
+    FailsAtFull,
+    Minor,
+}
+
+pub struct RuleEntry {
+    pub id: &'static str,
+    /// `Command` stands for every check that runs one.
+    pub check: CheckKind,
+    pub effect: Effect,
+    pub meaning: &'static str,
+    pub example: &'static str,
+    pub remedy: &'static str,
+}
+
+impl Rule {
+    pub fn id(self) -> &'static str {
+        self.entry().id
+    }
+
+    /// That of a new finding, before `must_pass` or the level lowers it.
+    pub fn severity(self) -> Severity {
+        Severity::when_required(self.entry().effect != Effect::Minor)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.id())
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+/// Any string, so that a saved schema still accepts the report of a later version.
+impl JsonSchema for Rule {
+    fn schema_name() -> Cow<'static, str> {
+        "Rule".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        String::json_schema(generator)
+    }
+}
+
+macro_rules! rules {
+    ($($rule:ident = $id:literal, $check:ident, $effect:ident { $($field:ident: $text:literal,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Rule {
+            $($rule,)*
+        }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule,)*];
+
+            pub fn entry(self) -> &'static RuleEntry {
+                const TABLE: &[RuleEntry] =
+                    &[$(RuleEntry { id: $id, check: CheckKind::$check, effect: Effect::$effect, $($field: $text,)* },)*];
+                &TABLE[self as usize]
+            }
+        }
+    };
+}
+
+rules! {
+    ExitCode = "exit_code", Command, Fails {
+        meaning: "The command ended with a status other than 0.",
+        example: "lint exited with status 1",
+        remedy: "Run the command that the report shows, and mend what it prints.",
+    }
+    Timeout = "timeout", Command, Fails {
+        meaning: "The command took longer than its `timeout`.",
+        example: "tests timed out after 10m 00s",
+        remedy: "Find what hangs, or raise the check's `timeout`.",
+    }
+    NotStarted = "not_started", Command, Fails {
+        meaning: "The command could not start. No task is reopened for it.",
+        example: "lint could not start: a program was not found (exit 127); install it",
+        remedy: "Install the program, or correct the check's `command` or `cwd`.",
+    }
+    Signal = "signal", Command, Fails {
+        meaning: "A signal ended the command.",
+        example: "tests was killed by SIGKILL (signal 9)",
+        remedy: "Look for a crash, or for a lack of memory.",
+    }
+    Flaky = "flaky", Command, Minor {
+        meaning: "The command failed, and then passed on a retry.",
+        example: "tests is flaky: it failed, then passed on a retry",
+        remedy: "Find what differs between two runs, such as order, time or shared files.",
+    }
+    LintFinding = "lint_finding", Command, Fails {
+        meaning: "A linter or a type checker that failed reported this place.",
+        example: "cart.py:1 F401 `os` imported but unused",
+        remedy: "Mend the code at that line.",
+    }
+    NotExcused = "not_excused", Command, Fails {
+        meaning: "With `blocking: new`, a failure could not be shown to be old.",
+        example: "lint is not excused: its failure cannot be split into findings",
+        remedy: "Remove the cause that the message names, or mend the failure.",
+    }
+    ProjectCheck = "project_check", Command, Fails {
+        meaning: "A check of the whole run failed, and concerns this task.",
+        example: "the run's lint check failed, and names cart.py",
+        remedy: "Mend the failure that the report shows under Project.",
+    }
+    FailedTest = "failed_test", Tests, Fails {
+        meaning: "A test failed.",
+        example: "test_cart.py:12 test_total failed",
+        remedy: "Mend the code, or the test if it expects the wrong thing.",
+    }
+    FailedTests = "failed_tests", Tests, Fails {
+        meaning: "The command exited 0, although its report counts failed tests.",
+        example: "tests exited with status 0, but 2 tests failed",
+        remedy: "Mend the tests, and remove what hides their exit code.",
+    }
+    SuiteNotLoaded = "suite_not_loaded", Tests, Fails {
+        meaning: "A test file or package did not compile or load, so its tests did not run.",
+        example: "test_cart.py did not load",
+        remedy: "Mend the import or the syntax that the message names.",
+    }
+    RunCutShort = "run_cut_short", Tests, Fails {
+        meaning: "The run ended before its tests did.",
+        example: "the run ended during test_total",
+        remedy: "Remove the exit call or the crash that ends the test process.",
+    }
+    NoTests = "no_tests", Tests, Fails {
+        meaning: "No test ran, or all were skipped.",
+        example: "tests ran no test: all were skipped",
+        remedy: "Add a test, or correct the command's paths and filters.",
+    }
+    TestReport = "test_report", Tests, Fails {
+        meaning: "The declared JUnit report is missing, stale or unreadable.",
+        example: "tests has no usable test report: junit.xml does not exist",
+        remedy: "Have the command write the report, or correct `test_report`.",
+    }
+    ExitCodeOnly = "exit_code_only", Tests, Minor {
+        meaning: "The runner is not known, so nothing shows that a test ran.",
+        example: "only the exit code of tests is known",
+        remedy: "Have the runner write JUnit, and name the file in `test_report`.",
+    }
+    Unmeasured = "unmeasured", Tests, Minor {
+        meaning: "Something that was to be measured could not be. The command's own verdict stands.",
+        example: "the lines that the tests executed were not measured",
+        remedy: "Remove the cause that the message names.",
+    }
+    MissingFile = "missing_file", Files, Fails {
+        meaning: "A declared file does not exist. A path that is only a hint fails at `full`, and is minor below it.",
+        example: "src/cart.py does not exist",
+        remedy: "Write the file, or correct its path in the task.",
+    }
+    UnknownRequirement = "unknown_requirement", Requirements, Fails {
+        meaning: "A task names a requirement that its spec does not define.",
+        example: "FR-010 is not defined in spec.md; did you mean FR-001?",
+        remedy: "Correct the id, or add the requirement to the spec.",
+    }
+    UnaddressedRequirement = "unaddressed_requirement", Requirements, Fails {
+        meaning: "At `full`, every task of a spec is done, but none addresses this requirement.",
+        example: "every task of 001-cart is done, but none addresses EARS-002",
+        remedy: "Link the task that meets it, or add one.",
+    }
+    UntestedRequirement = "untested_requirement", Requirements, Minor {
+        meaning: "No passing test is linked to a newly done task's requirement. It fails with `requirement_tests: required`.",
+        example: "FR-002 has no linked test that passed",
+        remedy: "Put the id in a test's name, docstring or comment, or list the test under `verified_by`.",
+    }
+    UnknownLink = "unknown_link", Requirements, Minor {
+        meaning: "A test names a requirement that no spec defines.",
+        example: "test_cart.py:8 test_total names FR-010, which is not defined",
+        remedy: "Correct the id in the test.",
+    }
+    CoverageMin = "coverage_min", Coverage, Fails {
+        meaning: "The tests cover less of the source than the minimum.",
+        example: "coverage is 66.66% (4 of 6), minimum 80%",
+        remedy: "Add tests for the files that miss most.",
+    }
+    NotInReport = "not_in_report", Coverage, Fails {
+        meaning: "A file with code is not in the coverage report.",
+        example: "cart.py has code, but is not in the coverage report",
+        remedy: "Test the file, or have the coverage tool include it.",
+    }
+    NoReport = "no_report", Coverage, Fails {
+        meaning: "Coverage could not be read.",
+        example: "coverage was not measured: lcov.info is stale",
+        remedy: "Have the check's command write the report, or install the tool that the message names.",
+    }
+    NoSource = "no_source", Coverage, Fails {
+        meaning: "`coverage` or `complexity` found no source to measure.",
+        example: "complexity found no source to measure; list it under `files`",
+        remedy: "List the task's source under `files`, or remove the check.",
+    }
+    MaxCyclomatic = "max_cyclomatic", Complexity, Fails {
+        meaning: "A function's cyclomatic complexity is above the limit.",
+        example: "cart.go:12 Total has complexity 14, limit 10",
+        remedy: "Move some of its branches into functions of their own.",
+    }
+    MaxLinesPerFunction = "max_lines_per_function", Complexity, Fails {
+        meaning: "A function is longer than the limit.",
+        example: "cart.go:12 Total has 52 lines, limit 40",
+        remedy: "Split it by the jobs that it does.",
+    }
+    Unmeasurable = "unmeasurable", Complexity, Fails {
+        meaning: "A source file could not be parsed, so its functions are unknown.",
+        example: "cart.py:3 cannot be measured: it has a syntax error",
+        remedy: "Mend the syntax, or list the file under `exclude`.",
+    }
+    Stub = "stub", Stubs, FailsAtFull {
+        meaning: "A function's body only says that it is not written yet.",
+        example: "cart.rs:4 total is not implemented: todo!()",
+        remedy: "Write the function, or reopen the task.",
+    }
+    Drift = "drift", Drift, Fails {
+        meaning: "The part of the spec that the task came from has changed. It is minor when that is only possible.",
+        example: "the spec's section Checkout has changed",
+        remedy: "Review the task against the new text, then run with `--accept-drift ID`.",
+    }
+    Dependency = "dependency", Dependencies, Minor {
+        meaning: "The task depends on one that was never started.",
+        example: "depends on T001, which was never started",
+        remedy: "Do that task first, or remove the dependency.",
+    }
+    NoCommand = "no_command", Commands, Minor {
+        meaning: "No command checks the task's work.",
+        example: "no command checks this task's work",
+        remedy: "Run `autospec verify init` to set up project checks.",
+    }
+    UnownedFile = "unowned_file", Scope, Minor {
+        meaning: "A changed file belongs to no selected task.",
+        example: "notes.py changed, but belongs to no selected task",
+        remedy: "Name the file in a task, or take it out of the change.",
+    }
+    NoChange = "no_change", Change, FailsAtFull {
+        meaning: "A task is newly done, but nothing changed for it. It stays minor when that is only likely.",
+        example: "T002 is marked done, but only task lists changed",
+        remedy: "Do the work. For work that was merged earlier, run with `--accept-guard REASON`.",
+    }
+    Unexercised = "unexercised", Change, FailsAtFull {
+        meaning: "No test executes a changed function. It stays minor when tests execute another of the task's functions.",
+        example: "refund.py:1 no test executes refund",
+        remedy: "Add a test that calls it.",
+    }
+    Unread = "unread", Change, Minor {
+        meaning: "A changed file is in a language, or a state, that a check cannot read.",
+        example: "cart.rb was not read for its functions",
+        remedy: "Review that file by hand.",
+    }
+    NoAssertion = "no_assertion", Change, Minor {
+        meaning: "A new test asserts nothing, asserts only what cannot fail, or drops its failures.",
+        example: "test_cart.py:5 test_total asserts nothing",
+        remedy: "Assert the result that the task promises.",
+    }
+    MockedSubject = "mocked_subject", Change, Minor {
+        meaning: "A new test mocks the very function that the task changed.",
+        example: "test_cart.py:7 test_total mocks total",
+        remedy: "Call the real function, and mock only what it depends on.",
+    }
+    TestLiteral = "test_literal", Change, Minor {
+        meaning: "The source compares with an unusual literal that a test passes in.",
+        example: "cart.py:3 compares with 4217, which test_total passes in",
+        remedy: "Make the code right for every input, and remove the special case.",
+    }
+    OptedOut = "opted_out", Change, Minor {
+        meaning: "A newly done task is spared a failure by `proof: false`, its type or its title.",
+        example: "T003 is spared `unexercised` by `proof: false`",
+        remedy: "Check that the task really needs no test.",
+    }
+    UncoveredLines = "uncovered_lines", ChangedCoverage, Minor {
+        meaning: "No test executed this stretch of changed lines.",
+        example: "cart.py:14 lines 14 to 16 did not run",
+        remedy: "Add a test that reaches them.",
+    }
+    ChangedCoverageMin = "changed_coverage_min", ChangedCoverage, Fails {
+        meaning: "The share of changed lines that ran is below the minimum.",
+        example: "75% of the changed lines ran (6 of 8), minimum 80%",
+        remedy: "Add tests for the stretches that the check lists.",
+    }
+    ProvesNothing = "proves_nothing", Proof, Fails {
+        meaning: "The tests pass without the task's change. It is minor when the task does not alter behaviour.",
+        example: "the tests pass without the change to cart.py",
+        remedy: "Add a test that needs the change, or set `proof: false`.",
+    }
+    WeakProof = "weak_proof", Proof, Minor {
+        meaning: "Without the change the tests do not load, which shows little about what they assert.",
+        example: "without the change to cart.py, the tests do not compile or load",
+        remedy: "Have a test assert what the new code returns.",
+    }
+    Unproven = "unproven", Proof, Minor {
+        meaning: "The proof could not be tried.",
+        example: "not proven: without the change, the tests timed out",
+        remedy: "Remove the cause that the message names.",
+    }
+    NoScratch = "no_scratch", Proof, Fails {
+        meaning: "The scratch copy could not be made. No task is reopened for it.",
+        example: "the scratch copy could not be made",
+        remedy: "Set `TMPDIR` to a folder with room for it.",
+    }
+    Survived = "survived", Mutation, Minor {
+        meaning: "A changed line was broken on purpose, and no test noticed.",
+        example: "cart.py:9 no test noticed `>` becoming `>=`",
+        remedy: "Add an assertion that tells the two apart.",
+    }
+    Unnoticed = "unnoticed", Mutation, Fails {
+        meaning: "The change's tests run its lines, but no assertion notices when they are broken or put back.",
+        example: "the tests noticed none of 6 mutants",
+        remedy: "Assert what the changed code returns or does.",
+    }
+    MutationScore = "mutation_score", Mutation, Fails {
+        meaning: "The share of mutants that the tests killed is below the minimum.",
+        example: "the tests killed 60% of the mutants (6 of 10), minimum 80%",
+        remedy: "Add assertions for the survivors, or lower the setting that the message names.",
+    }
+    DeletedTest = "deleted_test", Guard, Fails {
+        meaning: "A test was deleted, commented out, or given a name or a place that its runner passes over.",
+        example: "test TestTotal was deleted",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    SkippedTest = "skipped_test", Guard, Fails {
+        meaning: "A test that used to run is now skipped. A new test that is always skipped is minor.",
+        example: "test TestTotal is now skipped by t.Skip",
+        remedy: "Remove the skip, or accept it with `--accept-guard REASON`.",
+    }
+    SilencedTest = "silenced_test", Guard, Fails {
+        meaning: "A test that ran at the base is still in the source but no longer runs, or lost the assertions that would fail.",
+        example: "test_total ran at the base, and no longer runs",
+        remedy: "Let the test run as it did, or accept it with `--accept-guard REASON`.",
+    }
+    ChangedExpectation = "changed_expectation", Guard, Minor {
+        meaning: "The old text of an edited test fails on the new code. It fails when only finished tasks own the test and their requirements did not change.",
+        example: "the old text of test_total fails on the new code",
+        remedy: "Check that the new expectation is what the spec asks for.",
+    }
+    LoweredSetting = "lowered_setting", Guard, Fails {
+        meaning: "A setting that makes the gate stricter was lowered or turned off.",
+        example: "the level went from full to enhanced",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    RemovedBlock = "removed_block", Guard, Fails {
+        meaning: "A task's `verification` block was removed.",
+        example: "T001: its `verification` block was removed",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    RemovedCheck = "removed_check", Guard, Fails {
+        meaning: "A check or a drift fingerprint was removed, or `proof` was turned off.",
+        example: "T001: `lint` check was removed",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    ChangedCommand = "changed_command", Guard, Fails {
+        meaning: "A check has another command, folder or environment.",
+        example: "T001: `tests` check has another command",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    ChangedReport = "changed_report", Guard, Fails {
+        meaning: "A check is judged by another report, or by none.",
+        example: "T001: `tests` check is judged by another report",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    OptionalCheck = "optional_check", Guard, Fails {
+        meaning: "A check's `must_pass` was turned off.",
+        example: "T001: `lint` check no longer has to pass",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    LooserThreshold = "looser_threshold", Guard, Fails {
+        meaning: "A limit was loosened or removed, or `retries` was raised.",
+        example: "T001: `coverage` check's `min` went from 80% to 60%",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    NewExclude = "new_exclude", Guard, Fails {
+        meaning: "A check excludes more files.",
+        example: "T001: `complexity` check now excludes cart.go",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    DroppedFile = "dropped_file", Guard, Fails {
+        meaning: "A file that still exists was taken out of a task's files. A hint, or a file that was never written, is minor.",
+        example: "T001: cart.go still exists, but was dropped from its files",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    DroppedRequirement = "dropped_requirement", Guard, Fails {
+        meaning: "A task no longer addresses a requirement. It is minor when another task does.",
+        example: "T001: it no longer addresses FR-001",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    ChangedKind = "changed_kind", Guard, Fails {
+        meaning: "A task has a kind that gets fewer checks.",
+        example: "T001: its kind changed to one that gets fewer checks",
+        remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
+    }
+    DeletedTask = "deleted_task", Guard, Fails {
+        meaning: "A done task was deleted. An open task with checks is minor.",
+        example: "done task T001 (Total the cart) was deleted",
+        remedy: "Put it back, move its file into an `archive` folder, or accept it with `--accept-guard REASON`.",
+    }
+    RetiredTest = "retired_test", Guard, Minor {
+        meaning: "A test was deleted along with the code that it tested, or was skipped already.",
+        example: "test TestExport was deleted, along with `Export`",
+        remedy: "Check that the task asked for the removal.",
+    }
+    RewrittenTest = "rewritten_test", Guard, Minor {
+        meaning: "A test was replaced by one that is much like it.",
+        example: "test TestTotal is gone, and TestSum is taken for it",
+        remedy: "Check that the new test asks as much as the old.",
+    }
+    FewerAssertions = "fewer_assertions", Guard, Minor {
+        meaning: "A test has fewer assertions or table rows.",
+        example: "test TestTotal has 1 assertion, down from 3",
+        remedy: "Check that the lost cases are tested elsewhere.",
+    }
+    NarrowedTest = "narrowed_test", Guard, Minor {
+        meaning: "A test runs in fewer places, or now expects to fail.",
+        example: "test total is now narrowed by #[should_panic]",
+        remedy: "Check that the test still runs where it matters.",
+    }
+    NewSuppression = "new_suppression", Guard, Minor {
+        meaning: "The change adds a marker that silences a linter, a type checker or coverage.",
+        example: "cart.py:3 adds `# noqa`",
+        remedy: "Mend what the tool reports, or check that the marker is justified.",
+    }
+    ChangedRunner = "changed_runner", Guard, Minor {
+        meaning: "A script, a make target or a tool's configuration that a check leads to was edited.",
+        example: "Makefile:4 changed, and the `tests` check depends on it",
+        remedy: "Check that the check still does as much as before.",
+    }
+    FewerInputs = "fewer_inputs", Guard, Minor {
+        meaning: "A command's `inputs` were narrowed, so its cached pass lasts longer.",
+        example: "T001: `tests` check has fewer `inputs`",
+        remedy: "Check that `inputs` still lists every file that decides the result.",
+    }
+    SetBack = "set_back", Guard, Minor {
+        meaning: "A done task was set back by hand.",
+        example: "T001: it was set back to `Pending` by hand",
+        remedy: "Check that this was not done to avoid its checks.",
+    }
+    UntouchedFiles = "untouched_files", Guard, Minor {
+        meaning: "A task was marked done, but none of its files changed.",
+        example: "T001: it was marked done, but none of its files changed",
+        remedy: "Check that the work exists, and correct the task's paths.",
+    }
+    ChangedType = "changed_type", Guard, Minor {
+        meaning: "A task now has a `type` that needs no proof.",
+        example: "T001: its type is now `refactor`, which needs no proof",
+        remedy: "Check that the task really keeps behaviour as it is.",
+    }
+    ChangedCriteria = "changed_criteria", Guard, Minor {
+        meaning: "An acceptance criterion was reworded or removed.",
+        example: "T001: its acceptance criteria changed",
+        remedy: "Check that the new text asks as much as the old.",
+    }
+    ChangedRequirement = "changed_requirement", Guard, Minor {
+        meaning: "A requirement was reworded or removed.",
+        example: "requirement FR-001 was reworded",
+        remedy: "Check that the spec was not bent to fit the code.",
+    }
+    RenewedFingerprint = "renewed_fingerprint", Guard, Minor {
+        meaning: "A task's fingerprints of the spec were renewed.",
+        example: "T001: its fingerprints of the spec were renewed",
+        remedy: "Check that the task was reviewed against the new text.",
+    }
+    LooseNewTask = "loose_new_task", Guard, Minor {
+        meaning: "A new task has looser limits than the project's.",
+        example: "T002: coverage minimum is 50%, where the project's is 80%",
+        remedy: "Use the project's limit, or check that the exception is justified.",
+    }
+    UnreadFile = "unread_file", Guard, Minor {
+        meaning: "A changed test file is too large or too broken to be read for its tests.",
+        example: "cart_test.go is too large or too broken to be read for its tests",
+        remedy: "Mend its syntax, or review its tests by hand.",
+    }
+    Accepted = "accepted", Guard, Minor {
+        meaning: "The failures that follow were accepted, for this reason.",
+        example: "accepted: the export was withdrawn",
+        remedy: "Check that the reason covers each of them.",
+    }
+}
