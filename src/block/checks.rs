@@ -1,137 +1,145 @@
 //! Reads `checks`, of a task or of the project.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
-use super::values::{self, MAX_LIMIT};
+use super::key::{Key, names, read_keys};
+use super::keys;
 use crate::document::{Entry, Node, Reader};
 use crate::model::words::{clip, nearest};
-use crate::model::{CheckKind, Checks, Command, CommandCheck, ComplexityCheck, CoverageCheck};
+use crate::model::{
+    ChangedCoverageCheck, CheckKind, Checks, CommandCheck, ComplexityCheck, CoverageCheck, MutationCheck, Place,
+};
 
-pub const COMMAND_KEYS: [&str; 8] = ["command", "must_pass", "timeout", "cwd", "env", "serial", "retries", "inputs"];
-pub const TESTS_KEYS: [&str; 3] = ["coverage_min", "coverage_report", "test_report"];
-pub const COVERAGE_KEYS: [&str; 2] = ["min", "report"];
-pub const COMPLEXITY_KEYS: [&str; 4] = ["max_cyclomatic", "max_lines_per_function", "exclude", "must_pass"];
-
+/// The checks that may be written in any letter case.
 const KNOWN_CHECKS: [&str; 5] = ["types", "tests", "lint", "coverage", "complexity"];
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+/// With a command, one of these is a plain command.
+const MEASURES: [&str; 2] = ["changed_coverage", "mutation"];
 
 pub fn read_checks(node: &Node, reader: &mut Reader) -> Checks {
     let mut checks = Checks::default();
-    let mut names = HashSet::new();
+    let mut seen = HashSet::new();
     for entry in reader.entries(node, "checks", "{tests: make test}").unwrap_or_default() {
-        let known = KNOWN_CHECKS.into_iter().find(|known| known.eq_ignore_ascii_case(&entry.key));
-        let name = known.unwrap_or(&entry.key);
-        if !names.insert(name) {
-            reader.report(
-                &entry.key_span,
-                format!("duplicate key `{name}`"),
-                "in another letter case",
-                "keep one of the two",
-            );
+        let value = &entry.value;
+        let is_measure =
+            value.whole_number().is_some() || (value.entries().is_some() && value.entry("command").is_none());
+        let mut known = KNOWN_CHECKS.into_iter().chain(MEASURES.into_iter().filter(|_| is_measure));
+        let name = known.find(|known| known.eq_ignore_ascii_case(&entry.key)).unwrap_or(&entry.key);
+        if !seen.insert(name) {
+            let message = format!("duplicate key `{name}`");
+            reader.report(&entry.key_span, message, "in another letter case", "keep one of the two");
         }
+        let place = reader.text.place(entry.key_span.start);
         match name {
-            "proof" if entry.value.flag().is_some() => {}
-            "complexity" => checks.complexity = read_complexity(entry, reader),
-            "coverage" if entry.value.entries().is_some() => read_coverage(entry, &mut checks, reader),
-            "coverage" if entry.value.whole_number().is_some() => {
-                reader.expected::<()>(&entry.value, name, "a mapping", "{min: 80}");
+            "proof" if value.flag().is_some() => {}
+            "complexity" => {
+                let check = ComplexityCheck { must_pass: true, place, ..ComplexityCheck::default() };
+                checks.complexity = read_measure(name, value, keys::COMPLEXITY, check, "{max_cyclomatic: 10}", reader);
             }
-            "tests" => read_tests(entry, &mut checks, reader),
+            "changed_coverage" if is_measure => {
+                let check = ChangedCoverageCheck { min: None, must_pass: true, place };
+                checks.changed_coverage = read_measure(name, value, keys::CHANGED_COVERAGE, check, "{min: 80}", reader);
+            }
+            "mutation" if is_measure => {
+                let check = MutationCheck { place, ..MutationCheck::default() };
+                checks.mutation = read_measure(name, value, keys::MUTATION, check, "{min: 80}", reader);
+            }
+            "coverage" if is_measure || value.entries().is_some() => read_coverage(entry, place, &mut checks, reader),
+            "tests" => read_main_tests(entry, &mut checks, reader),
             _ => checks.commands.extend(read_command(name, entry, &[], reader)),
         }
     }
     checks
 }
 
+/// A check that runs no command of its own. `check` holds its defaults.
+fn read_measure<T>(
+    name: &str,
+    node: &Node,
+    keys: &[Key<T>],
+    mut check: T,
+    example: &str,
+    reader: &mut Reader,
+) -> Option<T> {
+    reader.entries(node, name, example)?;
+    reader.only_keys(node, &names(keys));
+    read_keys(keys, node, &mut check, reader);
+    Some(check)
+}
+
+/// The caller reads `more_keys`.
 fn read_command(name: &str, entry: &Entry, more_keys: &[&str], reader: &mut Reader) -> Option<CommandCheck> {
     let node = &entry.value;
-    let short = node.text().map(str::trim).filter(|line| !line.is_empty());
-    let line = short.or_else(|| reader.text(node, "command", "make test"));
-    let meant = nearest(name, KNOWN_CHECKS).filter(|known| *known != name);
-    if let Some(meant) = meant.filter(|_| line.is_none()) {
+    let line = node.text().map(str::trim).unwrap_or_default();
+    let mut check = CommandCheck::new(name, line, reader.text.place(entry.key_span.start));
+    let lacks_command = line.is_empty() && node.get("command").is_none();
+    let meant = nearest(name, KNOWN_CHECKS.into_iter().chain(MEASURES)).filter(|known| *known != name);
+    if let Some(meant) = meant.filter(|_| lacks_command) {
         let help = format!("did you mean `{meant}`? A check of any other name needs a `command`");
         reader.report(&entry.key_span, format!("unknown check `{}`", clip(name, 60)), "it has no command", help);
         return None;
     }
-    reader.only_keys(node, &[&COMMAND_KEYS, more_keys].concat());
-    let misspelled = || {
-        node.entries()
-            .unwrap_or_default()
-            .iter()
-            .any(|entry| *entry.key != *"command" && nearest(&entry.key, ["command"]).is_some())
-    };
-    if line.is_none() && node.get("command").is_none() && !misspelled() {
+    let of_tests = if check.kind == CheckKind::Tests { keys::TESTS } else { &[] };
+    reader.only_keys(node, &[&names(keys::COMMAND), &names(of_tests), more_keys].concat());
+    if lacks_command && !has_misspelled_command(node) {
         let name = clip(name, 60);
-        reader.report(
-            &entry.key_span,
-            format!("check `{name}` has no command"),
-            "this check",
-            format!("write it like `{name}: {{command: make {name}}}`"),
-        );
+        let example = if MEASURES.contains(&&*name) { "min: 80".to_owned() } else { format!("command: make {name}") };
+        let help = format!("write it like `{name}: {{{example}}}`");
+        reader.report(&entry.key_span, format!("check `{name}` has no command"), "this check", help);
     }
-    let cwd = values::path(node, "cwd", reader).unwrap_or_else(|| ".".to_owned());
-    let check = CommandCheck {
-        name: name.to_owned(),
-        kind: CheckKind::of_command(name),
-        command: Command { line: line.unwrap_or_default().to_owned(), cwd, env: values::env(node, reader) },
-        must_pass: reader.flag(node, "must_pass").unwrap_or(true),
-        timeout: values::timeout(node, reader).unwrap_or(DEFAULT_TIMEOUT),
-        serial: reader.flag(node, "serial").unwrap_or(false),
-        retries: reader.number(node, "retries", 0..=100).unwrap_or(0),
-        inputs: Some(values::path_texts(node, "inputs", reader)).filter(|inputs| !inputs.is_empty()),
-        coverage_report: None,
-        test_report: None,
-        place: reader.text.place(entry.key_span.start),
-    };
-    line.and(Some(check))
+    read_keys(keys::COMMAND, node, &mut check, reader);
+    read_keys(of_tests, node, &mut check, reader);
+    (!check.command.line.is_empty()).then_some(check)
 }
 
-fn read_tests(entry: &Entry, checks: &mut Checks, reader: &mut Reader) {
-    let node = &entry.value;
-    let command = read_command("tests", entry, &TESTS_KEYS, reader);
-    let coverage_report = values::path(node, "coverage_report", reader);
-    let test_report = values::path(node, "test_report", reader);
-    let min = node
-        .get("coverage_min")
-        .and_then(|min| Some((values::percent(min, "coverage_min", reader)?, reader.place(min))));
-    let Some(command) = command else { return };
-    if let Some((min, place)) = min {
-        let check = CoverageCheck { min, must_pass: command.must_pass, command: None, report: None, place };
-        set_coverage(checks, check, entry, reader);
-    }
-    checks.commands.push(CommandCheck { coverage_report, test_report, ..command });
+/// That is reported as an unknown key already.
+fn has_misspelled_command(node: &Node) -> bool {
+    let is_near = |entry: &Entry| *entry.key != *"command" && nearest(&entry.key, ["command"]).is_some();
+    node.entries().unwrap_or_default().iter().any(is_near)
 }
 
-fn read_coverage(entry: &Entry, checks: &mut Checks, reader: &mut Reader) {
+fn read_main_tests(entry: &Entry, checks: &mut Checks, reader: &mut Reader) {
     let node = &entry.value;
-    let mut report = values::path(node, "report", reader);
+    let more_keys = [names(keys::MAIN_TESTS), names(keys::COVERAGE_IN_TESTS)].concat();
+    let Some(mut tests) = read_command("tests", entry, &more_keys, reader) else { return };
+    read_keys(keys::MAIN_TESTS, node, &mut tests, reader);
+    if let Some(min) = node.get("coverage_min") {
+        let mut coverage =
+            CoverageCheck { must_pass: tests.must_pass, place: reader.place(min), ..CoverageCheck::default() };
+        read_keys(keys::COVERAGE_IN_TESTS, node, &mut coverage, reader);
+        set_coverage(checks, coverage, entry, reader);
+    }
+    checks.commands.push(tests);
+}
+
+fn read_coverage(entry: &Entry, place: Place, checks: &mut Checks, reader: &mut Reader) {
+    let node = &entry.value;
+    if reader.entries(node, "coverage", "{min: 80}").is_none() {
+        return;
+    }
+    let mut coverage = CoverageCheck { must_pass: true, place, ..CoverageCheck::default() };
+    read_keys(keys::COVERAGE, node, &mut coverage, reader);
     let command = if node.entry("command").is_some() {
-        read_command("coverage", entry, &COVERAGE_KEYS, reader)
+        read_command("coverage", entry, &names(keys::COVERAGE), reader)
     } else {
-        reader.only_keys(node, &["min", "report", "command", "must_pass"]);
+        reader.only_keys(node, &[names(keys::COVERAGE), vec!["command"]].concat());
         None
     };
-    let Some(min) = node.get("min") else {
-        match command.filter(|_| report.is_none()) {
+    if node.get("min").is_none() {
+        match command.filter(|_| coverage.report.is_none()) {
             // A command that enforces its own threshold.
             Some(command) => checks.commands.push(command),
-            None => reader.report(
-                &entry.key_span,
-                "check `coverage` has no `min`",
-                "this check",
-                "add a minimum, like `min: 80`",
-            ),
+            None => {
+                let help = "add a minimum, like `min: 80`";
+                reader.report(&entry.key_span, "check `coverage` has no `min`", "this check", help);
+            }
         }
         return;
-    };
-    let Some(min) = values::percent(min, "min", reader) else { return };
-    let command =
-        command.map(|command| CommandCheck { kind: CheckKind::Coverage, coverage_report: report.take(), ..command });
-    let must_pass =
-        command.as_ref().map_or_else(|| reader.flag(node, "must_pass").unwrap_or(true), |command| command.must_pass);
-    let place = reader.text.place(entry.key_span.start);
-    set_coverage(checks, CoverageCheck { min, must_pass, command, report, place }, entry, reader);
+    }
+    if let Some(command) = command {
+        let coverage_report = coverage.report.take();
+        coverage.command = Some(CommandCheck { kind: CheckKind::Coverage, coverage_report, ..command });
+    }
+    set_coverage(checks, coverage, entry, reader);
 }
 
 fn set_coverage(checks: &mut Checks, check: CoverageCheck, entry: &Entry, reader: &mut Reader) {
@@ -139,17 +147,4 @@ fn set_coverage(checks: &mut Checks, check: CoverageCheck, entry: &Entry, reader
         let help = "keep either `tests.coverage_min` or `coverage.min`";
         reader.report(&entry.key_span, "the coverage minimum is set twice", "set again in this check", help);
     }
-}
-
-fn read_complexity(entry: &Entry, reader: &mut Reader) -> Option<ComplexityCheck> {
-    let node = &entry.value;
-    reader.entries(node, "complexity", "{max_cyclomatic: 10}")?;
-    reader.only_keys(node, &COMPLEXITY_KEYS);
-    Some(ComplexityCheck {
-        max_cyclomatic: reader.number(node, "max_cyclomatic", 1..=MAX_LIMIT),
-        max_lines: reader.number(node, "max_lines_per_function", 1..=MAX_LIMIT),
-        exclude: values::path_texts(node, "exclude", reader),
-        must_pass: reader.flag(node, "must_pass").unwrap_or(true),
-        place: reader.text.place(entry.key_span.start),
-    })
 }

@@ -1,19 +1,18 @@
 //! Reads the `verification` block. Every unknown key is an error, since a typo would switch a check off.
 
 mod checks;
+pub mod key;
+pub mod keys;
 mod values;
 
-pub use checks::read_checks;
-#[cfg(test)]
-pub use checks::{COMMAND_KEYS, COMPLEXITY_KEYS, COVERAGE_KEYS, TESTS_KEYS};
-pub use values::{MAX_LIMIT, fraction};
+use checks::read_checks;
+pub use values::{MAX_LIMIT, MAX_RETRIES};
 
 use crate::document::{Node, Reader};
 use crate::model::words::clip;
 use crate::model::{Block, Gravity, Task};
 
 pub const KEY: &str = "verification";
-pub const BLOCK_KEYS: [&str; 4] = ["files", "checks", "addresses_requirements", "proof"];
 
 /// Gives a task the block that its entry holds.
 pub fn read_into(task: &mut Task, entry: &Node, reader: &mut Reader) {
@@ -33,21 +32,17 @@ pub fn read_into(task: &mut Task, entry: &Node, reader: &mut Reader) {
 }
 
 fn read_block(node: &Node, reader: &mut Reader) -> Block {
-    reader.only_keys(node, &BLOCK_KEYS);
-    let waived_among_checks = node.get("checks").and_then(|checks| checks.flag_at("proof")) == Some(false);
-    Block {
-        files: values::paths(node, "files", reader),
-        checks: node.get("checks").map(|checks| read_checks(checks, reader)).unwrap_or_default(),
-        requirements: values::ids(node, "addresses_requirements", reader),
-        waives_proof: reader.flag(node, "proof") == Some(false) || waived_among_checks,
-        digest: node.digest(),
-    }
+    let mut block = Block { digest: node.digest(), ..Block::default() };
+    reader.only_keys(node, &key::names(keys::BLOCK));
+    key::read_keys(keys::BLOCK, node, &mut block, reader);
+    block.waives_proof |= node.get("checks").and_then(|checks| checks.flag_at("proof")) == Some(false);
+    block
 }
 
 /// A block under a misspelled key would never run.
 fn report_misspelling(entry: &Node, reader: &mut Reader) {
     for near in entry.entries().unwrap_or_default() {
-        let like_a_block = BLOCK_KEYS.iter().any(|key| near.value.entry(key).is_some());
+        let like_a_block = keys::BLOCK.iter().any(|key| near.value.entry(key.name).is_some());
         if like_a_block && near.key.len() < 20 && strsim::damerau_levenshtein(&near.key.to_lowercase(), KEY) <= 2 {
             reader.report(
                 &near.key_span,

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use crate::document::{Node, Reader};
 use crate::model::pattern::normalize;
-use crate::model::words::clip;
-use crate::model::{Mention, Percent};
+use crate::model::words::{clip, suggest};
+use crate::model::{Mention, Percent, VerifiedBy};
 
 pub const MAX_LIMIT: u32 = 1_000_000;
+pub const MAX_RETRIES: u32 = 100;
 
-fn path_of(node: &Node, key: &str, reader: &mut Reader) -> Option<String> {
+pub fn path(node: &Node, key: &str, reader: &mut Reader) -> Option<String> {
     let text = node.text().or_else(|| reader.expected(node, key, "a path", "src/cart.go"))?;
     normalize(text).or_else(|| {
         let message = format!("`{}` leaves the project's root", clip(text, 80));
@@ -19,31 +20,55 @@ fn path_of(node: &Node, key: &str, reader: &mut Reader) -> Option<String> {
     })
 }
 
-pub fn path(parent: &Node, key: &str, reader: &mut Reader) -> Option<String> {
-    path_of(parent.get(key)?, key, reader)
+/// The items of a list, or the one value, without those that are empty.
+fn given(list: &Node) -> impl Iterator<Item = &Node> {
+    list.one_or_many().iter().filter(|node| !node.is_null() && node.text().is_none_or(|text| !text.trim().is_empty()))
 }
 
-fn given<'a>(parent: &'a Node, key: &str) -> impl Iterator<Item = &'a Node> {
-    parent.list_at(key).iter().filter(|node| !node.is_null() && node.text().is_none_or(|text| !text.trim().is_empty()))
-}
-
-pub fn paths(parent: &Node, key: &str, reader: &mut Reader) -> Vec<Mention> {
-    given(parent, key).filter_map(|node| path_of(node, key, reader).map(|path| reader.mention(node, &path))).collect()
-}
-
-pub fn path_texts(parent: &Node, key: &str, reader: &mut Reader) -> Vec<String> {
-    paths(parent, key, reader).into_iter().map(|path| path.text).collect()
+pub fn paths(list: &Node, key: &str, reader: &mut Reader) -> Vec<Mention> {
+    given(list).filter_map(|node| path(node, key, reader).map(|path| reader.mention(node, &path))).collect()
 }
 
 /// A list of ids, or several in one string with commas between them.
-pub fn ids(parent: &Node, key: &str, reader: &mut Reader) -> Vec<Mention> {
+pub fn ids(list: &Node, key: &str, reader: &mut Reader) -> Vec<Mention> {
     let mut ids = Vec::new();
-    for node in given(parent, key) {
+    for node in given(list) {
         let text = node.text().or_else(|| reader.expected(node, key, "a list of ids", "[EARS-001, FR-002]"));
         let parts = text.unwrap_or_default().split(',').filter(|id| !id.trim().is_empty());
         ids.extend(parts.map(|id| reader.mention(node, id)));
     }
     ids
+}
+
+pub fn tests_by_requirement(node: &Node, key: &str, reader: &mut Reader) -> Vec<VerifiedBy> {
+    let mut links = Vec::new();
+    for entry in reader.entries(node, key, "{FR-001: [test_tax*]}").unwrap_or_default() {
+        let requirement = Mention { text: entry.key.trim().to_owned(), place: reader.text.place(entry.key_span.start) };
+        let mut tests = Vec::new();
+        for test in given(&entry.value) {
+            let name = test.text().or_else(|| reader.expected(test, &entry.key, "a list of tests", "[test_tax*]"));
+            tests.extend(name.map(|name| name.trim().to_owned()));
+        }
+        links.push(VerifiedBy { requirement, tests });
+    }
+    links
+}
+
+/// The position of the word that the node holds.
+pub fn choice(node: &Node, key: &str, words: &[&str], reader: &mut Reader) -> Option<usize> {
+    let word = node.text().or_else(|| reader.expected(node, key, "text", words[1]))?;
+    words.iter().position(|known| known.eq_ignore_ascii_case(word.trim())).or_else(|| {
+        reader.report(&node.span, format!("unknown {key} `{}`", clip(word, 60)), "this value", suggest(word, words));
+        None
+    })
+}
+
+/// `required`, or any spelling of on and off.
+pub fn requirement(node: &Node, key: &str, reader: &mut Reader) -> Option<bool> {
+    if node.text().is_some_and(|text| text.trim().eq_ignore_ascii_case("required")) {
+        return Some(true);
+    }
+    node.flag().or_else(|| reader.expected(node, key, "`required` or `off`", "required"))
 }
 
 fn number_and_sign(node: &Node) -> Option<(f64, bool)> {
@@ -71,16 +96,14 @@ pub fn percent(node: &Node, key: &str, reader: &mut Reader) -> Option<Percent> {
 }
 
 /// `0.85` or `85%`.
-pub fn fraction(parent: &Node, key: &str, reader: &mut Reader) -> Option<Percent> {
-    let node = parent.get(key)?;
+pub fn fraction(node: &Node, key: &str, reader: &mut Reader) -> Option<Percent> {
     let percent = number_and_sign(node).map(|(value, sign)| if sign { value } else { value * 100.0 });
     percent.and_then(Percent::new).or_else(|| reader.expected(node, key, "a fraction from 0 to 1", "0.85"))
 }
 
 /// Seconds, or a duration such as `90s` or `1m 30s`.
-pub fn timeout(parent: &Node, reader: &mut Reader) -> Option<Duration> {
+pub fn timeout(node: &Node, reader: &mut Reader) -> Option<Duration> {
     const LONGEST: Duration = Duration::from_secs(7 * 24 * 3600);
-    let node = parent.get("timeout")?;
     let text = node.text().unwrap_or_default().trim().to_lowercase();
     let spelled = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
     let duration = text.parse().map_or_else(|_| spelled(), |seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -88,8 +111,8 @@ pub fn timeout(parent: &Node, reader: &mut Reader) -> Option<Duration> {
     sensible.or_else(|| reader.expected(node, "timeout", "a duration above zero and up to a week", "90s"))
 }
 
-pub fn env(parent: &Node, reader: &mut Reader) -> BTreeMap<String, String> {
-    let entries = parent.get("env").and_then(|node| reader.entries(node, "env", "{RUST_LOG: debug}"));
+pub fn env(node: &Node, reader: &mut Reader) -> BTreeMap<String, String> {
+    let entries = reader.entries(node, "env", "{RUST_LOG: debug}");
     let mut env = BTreeMap::new();
     for entry in entries.unwrap_or_default() {
         let is_name = entry.key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');

@@ -1,17 +1,12 @@
 //! Settings: a flag, over the environment, over the project's file, over the user's, over the default.
 
+pub mod keys;
 mod layer;
 
-#[cfg(test)]
-pub use layer::KEYS;
-pub use layer::OTHER_PROGRAM_KEYS;
-
-use std::path::PathBuf;
-
-use layer::Layer;
+use std::path::{Path, PathBuf};
 
 use crate::model::pattern::normalize;
-use crate::model::{Checks, Percent, Problem};
+use crate::model::{Checks, Percent, Problem, Threshold};
 use crate::sys::user_folder;
 use crate::workspace::Tree;
 
@@ -27,12 +22,11 @@ pub enum Level {
 }
 
 impl Level {
+    const ALL: [Self; 3] = [Self::Basic, Self::Enhanced, Self::Full];
     pub const NAMES: [&str; 3] = ["basic", "enhanced", "full"];
 
     pub fn parse(name: &str) -> Option<Self> {
-        [Self::Basic, Self::Enhanced, Self::Full]
-            .into_iter()
-            .find(|level| level.name().eq_ignore_ascii_case(name.trim()))
+        Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name.trim()))
     }
 
     pub fn name(self) -> &'static str {
@@ -40,13 +34,31 @@ impl Level {
     }
 }
 
+/// Which problems of a project check fail a run that has a base.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Blocking {
+    #[default]
+    All,
+    New,
+}
+
+impl Blocking {
+    const ALL: [Self; 2] = [Self::All, Self::New];
+    const NAMES: [&str; 2] = ["all", "new"];
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub level: Level,
-    /// The `verification_criteria` toggle, after the level's default.
+    /// `verification_criteria`, as it is set.
+    criteria: Option<bool>,
+    /// The same, after the level's default.
     pub enabled: bool,
     pub coverage_threshold: Option<Percent>,
     pub complexity_max: Option<u32>,
+    pub mutation_threshold: Option<Threshold>,
+    pub blocking: Blocking,
+    pub requirement_tests_required: bool,
     pub review_required: bool,
     pub checks: Checks,
     pub specs_dir: String,
@@ -56,29 +68,17 @@ impl Config {
     pub fn load(tree: &Tree, level_flag: Option<Level>, problems: &mut Vec<Problem>) -> Self {
         let project = FILES.into_iter().find(|file| tree.is_file(file)).map(str::to_owned);
         let user = user_file().map(|path| path.to_string_lossy().into_owned());
-        let mut layers = vec![Layer { level: level_flag, ..Layer::default() }];
-        layers.extend(Layer::from_environment(problems));
-        for file in [project, user].into_iter().flatten() {
-            layers.extend(tree.read(&file, problems).map(|document| Layer::from_file(&document, problems)));
+        let mut config = Self { specs_dir: "specs".to_owned(), ..Self::default() };
+        for file in [user, project].into_iter().flatten() {
+            if let Some(document) = tree.read(&file, problems) {
+                layer::apply_file(&document, &mut config, problems);
+            }
         }
-        let level = layers.iter().find_map(|layer| layer.level).unwrap_or_default();
-        let specs_dir = layers.iter().find_map(|layer| layer.specs_dir.as_deref()).unwrap_or("specs");
-        let in_home = specs_dir.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        let from_root = in_home
-            .as_deref()
-            .unwrap_or(specs_dir.as_ref())
-            .strip_prefix(&tree.root)
-            .ok()
-            .and_then(|path| path.to_str());
-        Self {
-            level,
-            enabled: layers.iter().find_map(|layer| layer.enabled).unwrap_or(level != Level::Basic),
-            coverage_threshold: layers.iter().find_map(|layer| layer.coverage_threshold),
-            complexity_max: layers.iter().find_map(|layer| layer.complexity_max),
-            review_required: layers.iter().find_map(|layer| layer.review_required).unwrap_or(false),
-            specs_dir: normalize(from_root.unwrap_or(specs_dir)).unwrap_or_else(|| specs_dir.to_owned()),
-            checks: layers.into_iter().map(|layer| layer.checks).fold(Checks::default(), add_undeclared),
-        }
+        layer::apply_environment(&mut config, problems);
+        config.level = level_flag.unwrap_or(config.level);
+        config.enabled = config.criteria.unwrap_or(config.level != Level::Basic);
+        config.specs_dir = from_root(&config.specs_dir, &tree.root);
+        config
     }
 
     /// Why nothing runs, and what to do about it.
@@ -93,16 +93,11 @@ impl Config {
     }
 }
 
-/// Checks are layered by name.
-fn add_undeclared(mut checks: Checks, below: Checks) -> Checks {
-    for check in below.commands {
-        if checks.commands.iter().all(|above| above.name != check.name) {
-            checks.commands.push(check);
-        }
-    }
-    checks.coverage = checks.coverage.or(below.coverage);
-    checks.complexity = checks.complexity.or(below.complexity);
-    checks
+/// A folder outside the root stays as it was written.
+fn from_root(folder: &str, root: &Path) -> String {
+    let in_home = folder.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let relative = in_home.as_deref().unwrap_or(folder.as_ref()).strip_prefix(root).ok().and_then(Path::to_str);
+    normalize(relative.unwrap_or(folder)).unwrap_or_else(|| folder.to_owned())
 }
 
 fn user_file() -> Option<PathBuf> {

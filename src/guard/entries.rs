@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::checks::{self, Gate};
 use super::files::Files;
-use super::{Change, Concern, Pairs, replaced, standing, warning};
-use crate::model::{Depth, Finding, Rule, Severity, Spec, Task};
+use super::{Change, Concern, Pairs, keys, replaced, standing, warning};
+use crate::block::keys::BLOCK;
+use crate::model::{Block, Depth, Finding, Rule, Severity, Spec, Task};
 use crate::plan::Entry;
 
 pub fn compare<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
@@ -37,6 +38,9 @@ fn weakened(change: &Change, files: &mut Files, old: &Task, (spec, new): Entry) 
     if fails && old.block.is_some() && new.block.is_none() {
         findings = vec![Finding::new(Rule::RemovedBlock, "its `verification` block was removed")];
     }
+    let no_block = Block::default();
+    let (old_block, new_block) = (old.block.as_ref().unwrap_or(&no_block), new.block.as_ref().unwrap_or(&no_block));
+    findings.extend(keys::weakened(BLOCK, old_block, new_block).into_iter().map(|(_, finding)| finding));
     findings.extend(exemptions(old, new).into_iter().flatten());
     findings.extend(criteria(old, new));
     findings
@@ -59,28 +63,26 @@ fn dropped_links(old: &Task, spec: &Spec, new: &Task) -> Vec<Finding> {
 }
 
 /// The ways in which a task can take itself out of a check's reach.
-fn exemptions(old: &Task, new: &Task) -> [Option<Finding>; 4] {
-    let waives = |task: &Task| task.block.as_ref().is_some_and(|block| block.waives_proof);
-    let (was, is) = (&old.spec_fingerprints, &new.spec_fingerprints);
+fn exemptions(old: &Task, new: &Task) -> [Option<Finding>; 3] {
     // A parent that its subtasks finished has no work of its own left.
     let is_parent = new.rules.submits && new.rules.depth == Depth::Nothing;
     [
-        (waives(new) && !waives(old)).then(|| Finding::new(Rule::RemovedCheck, "`proof` was turned off")),
         new.behaviour_keeping_kind()
             .filter(|_| old.behaviour_keeping_kind().is_none())
             .map(|kind| Finding::new(Rule::ChangedType, format!("its type is now `{kind}`, which needs no proof"))),
         (new.rules.depth as u8 > old.rules.depth as u8 && !is_parent)
             .then(|| Finding::new(Rule::ChangedKind, "its kind changed to one that gets fewer checks")),
-        match () {
-            () if is.len() < was.len() => {
-                Some(Finding::new(Rule::RemovedCheck, "a fingerprint for `drift` was removed"))
-            }
-            () if was.iter().any(|old| !is.contains(old)) => {
-                Some(Finding::new(Rule::RenewedFingerprint, "its fingerprints of the spec were renewed"))
-            }
-            () => None,
-        },
+        fingerprints(old, new),
     ]
+}
+
+fn fingerprints(old: &Task, new: &Task) -> Option<Finding> {
+    let (was, is) = (&old.spec_fingerprints, &new.spec_fingerprints);
+    if is.len() < was.len() {
+        return Some(Finding::new(Rule::RemovedCheck, "a fingerprint for `drift` was removed"));
+    }
+    let is_renewed = was.iter().any(|old| !is.contains(old));
+    is_renewed.then(|| Finding::new(Rule::RenewedFingerprint, "its fingerprints of the spec were renewed"))
 }
 
 fn criteria(old: &Task, new: &Task) -> Option<Finding> {

@@ -5,6 +5,7 @@ mod checks;
 mod code;
 mod entries;
 mod files;
+mod keys;
 mod runners;
 mod settings;
 mod standing;

@@ -348,7 +348,7 @@ rules! {
     }
     LoweredSetting = "lowered_setting", Guard, Fails {
         meaning: "A setting that makes the gate stricter was lowered or turned off.",
-        example: "the level went from full to enhanced",
+        example: "`level` went from full to enhanced",
         remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
     }
     RemovedBlock = "removed_block", Guard, Fails {
@@ -363,17 +363,17 @@ rules! {
     }
     ChangedCommand = "changed_command", Guard, Fails {
         meaning: "A check has another command, folder or environment.",
-        example: "T001: `tests` check has another command",
+        example: "T001: `tests` check's `command` changed",
         remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
     }
     ChangedReport = "changed_report", Guard, Fails {
         meaning: "A check is judged by another report, or by none.",
-        example: "T001: `tests` check is judged by another report",
+        example: "T001: `tests` check's `coverage_report` changed",
         remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
     }
     OptionalCheck = "optional_check", Guard, Fails {
         meaning: "A check's `must_pass` was turned off.",
-        example: "T001: `lint` check no longer has to pass",
+        example: "T001: `lint` check's `must_pass` was turned off",
         remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
     }
     LooserThreshold = "looser_threshold", Guard, Fails {
@@ -383,7 +383,7 @@ rules! {
     }
     NewExclude = "new_exclude", Guard, Fails {
         meaning: "A check excludes more files.",
-        example: "T001: `complexity` check now excludes cart.go",
+        example: "T001: `complexity` check's `exclude` now has cart.go",
         remedy: "Put it back, or accept the change with `--accept-guard REASON`.",
     }
     DroppedFile = "dropped_file", Guard, Fails {
@@ -438,7 +438,7 @@ rules! {
     }
     FewerInputs = "fewer_inputs", Guard, Minor {
         meaning: "A command's `inputs` were narrowed, so its cached pass lasts longer.",
-        example: "T001: `tests` check has fewer `inputs`",
+        example: "T001: `tests` check's `inputs` were narrowed",
         remedy: "Check that `inputs` still lists every file that decides the result.",
     }
     SetBack = "set_back", Guard, Minor {
@@ -465,6 +465,11 @@ rules! {
         meaning: "A requirement was reworded or removed.",
         example: "requirement FR-001 was reworded",
         remedy: "Check that the spec was not bent to fit the code.",
+    }
+    ChangedLink = "changed_link", Guard, Minor {
+        meaning: "A block's `verified_by` names other tests for a requirement.",
+        example: "T001: `verified_by` names other tests for FR-001",
+        remedy: "Check that the new tests verify the requirement.",
     }
     RenewedFingerprint = "renewed_fingerprint", Guard, Minor {
         meaning: "A task's fingerprints of the spec were renewed.",

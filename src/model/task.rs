@@ -129,7 +129,7 @@ impl Task {
     }
 
     pub fn checks(&self) -> &Checks {
-        static NONE: Checks = Checks { commands: Vec::new(), coverage: None, complexity: None };
+        static NONE: Checks = Checks::NONE;
         self.block.as_ref().map_or(&NONE, |block| &block.checks)
     }
 }

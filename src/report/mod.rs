@@ -15,3 +15,9 @@ pub mod trace;
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default() + "\n"
 }
+
+impl From<crate::model::Rule> for quick_junit::XmlString {
+    fn from(rule: crate::model::Rule) -> Self {
+        rule.id().into()
+    }
+}

@@ -1,36 +1,42 @@
-//! JSON Schemas. That of the report comes from the types that are serialized. The readers of blocks and settings
-//! work on a tree with spans, so those have types of their own here, which tests hold to the readers' keys.
+//! JSON Schemas. That of the report comes from the types that are serialized, and the others from the tables of keys.
 
-mod block;
-mod config;
-mod mapping;
-#[cfg(test)]
-mod tests;
-mod values;
+mod keys;
 
+use schemars::Schema;
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
 
 use crate::model::Verdict;
 
 pub fn block() -> Schema {
-    of::<block::Block>(SchemaSettings::draft07(), "Verification block")
+    document("Verification block", keys::block())
 }
 
+/// Only the blocks are described. Any other key is allowed.
 pub fn tasks() -> Schema {
-    of::<block::TaskList>(SchemaSettings::draft07(), "Task file with verification blocks")
+    let list = json!({"type": ["array", "null"], "items": {"$ref": "#"}});
+    let properties = json!({"verification": keys::or_null(keys::block()), "tasks": list, "phases": list});
+    document("Task file with verification blocks", json!({"type": "object", "properties": properties}))
 }
 
+/// The older `autospec` shares this file, so any other key is allowed at the top.
 pub fn config() -> Schema {
-    of::<config::Config>(SchemaSettings::draft07(), "autospec verify configuration")
+    let specs_dir = keys::described(keys::text(), "The folder that holds the specs.", "`specs`");
+    let properties = json!({"specs_dir": specs_dir, "verification": keys::or_null(keys::settings())});
+    document("autospec verify configuration", json!({"type": "object", "properties": properties}))
 }
 
 pub fn report() -> Schema {
-    of::<Verdict>(SchemaSettings::draft07().for_serialize(), "autospec verify report")
+    let mut schema = SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Verdict>();
+    schema.insert("title".to_owned(), "autospec verify report".into());
+    schema
 }
 
-fn of<T: JsonSchema>(settings: SchemaSettings, title: &str) -> Schema {
-    let mut schema = settings.into_generator().into_root_schema_for::<T>();
-    schema.insert("title".to_owned(), title.into());
+fn document(title: &str, root: Value) -> Schema {
+    let mut schema = schemars::json_schema!({"$schema": "http://json-schema.org/draft-07/schema#", "title": title});
+    if let Value::Object(mut root) = root {
+        schema.ensure_object().append(&mut root);
+    }
+    schema.insert("definitions".to_owned(), json!({"Checks": keys::checks()}));
     schema
 }

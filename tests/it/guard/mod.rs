@@ -79,9 +79,9 @@ fn the_run_keeps_the_level_of_the_base() {
     project.edit(CONFIG, "enhanced", "basic");
     project.edit(TASKS, "Task T1", "Task one");
 
-    project.run(&SINCE).exits(1).says("the level went from enhanced to basic");
+    project.run(&SINCE).exits(1).says("`level` went from enhanced to basic");
     assert_eq!(project.log(), ["ran"]);
-    project.run(&["--since", "main", "--level", "enhanced"]).exits(1).says("the level went from");
+    project.run(&["--since", "main", "--level", "enhanced"]).exits(1).says("`level` went from");
     project.edit(TASKS, "\"checks\"", "\"cheks\"");
     project.run(&SINCE).exits(2).says("cheks");
 }
