@@ -4,7 +4,7 @@ use std::sync::RwLock;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::sys::signals;
+use crate::sys::signals::{self, Request};
 
 /// Held for reading by each piece of blocking work, so that the process can wait for them all.
 static WORKING: RwLock<()> = RwLock::new(());
@@ -20,8 +20,7 @@ pub fn serve(door: impl Future<Output = Result<()>>) -> Result<u8> {
             signal = interruption() => Ok(signal.exit_code()),
         }
     });
-    // Deferred, so this only tells the runs to stop.
-    let _ = signal_hook::low_level::raise(signal_hook::consts::SIGTERM);
+    signals::shut_down();
     std::mem::forget(WORKING.write());
     // Dropping it would wait for a read of stdin, which may never return.
     runtime.shutdown_background();
@@ -30,7 +29,7 @@ pub fn serve(door: impl Future<Output = Result<()>>) -> Result<u8> {
 
 async fn interruption() -> Error {
     loop {
-        if let Err(signal) = signals::check() {
+        if let Err(signal) = signals::check_process() {
             return signal;
         }
         tokio::time::sleep(Duration::from_millis(100)).await;
@@ -39,9 +38,17 @@ async fn interruption() -> Error {
 
 /// Does work that reads files or runs commands. It goes on to its end even if its requester leaves.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    cancellable(Request::default(), work).await
+}
+
+/// The same, except that cancelling `request` stops the work and its commands.
+pub async fn cancellable<T: Send + 'static>(
+    request: Request,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
     let done = tokio::task::spawn_blocking(|| {
         let _working = WORKING.read();
-        work()
+        request.serve(work)
     });
     done.await
         .map_err(|error| Error::new(format!("an internal error ended the request: {error}"), "please report it"))?

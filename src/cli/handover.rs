@@ -2,11 +2,10 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
+use crate::sys;
 
 /// A digest of the arguments, then the programs that they have been through. It stops two copies of
 /// us, or a shim, from passing one call round for ever, while other calls further down start afresh.
@@ -36,12 +35,12 @@ pub fn exec_other(args: &[OsString]) -> Error {
         return Error::new(message, "see `autospec verify --help`");
     };
     trail.push(real);
-    let error =
-        std::process::Command::new(&path).args(args).env(TRAIL, env::join_paths(trail).unwrap_or_default()).exec();
-    Error::io(format!("run {}", path.display()), &error)
+    let mut other = std::process::Command::new(&path);
+    other.args(args).env(TRAIL, env::join_paths(trail).unwrap_or_default());
+    Error::io(format!("run {}", path.display()), &sys::spawn::exec(&mut other))
 }
 
 fn real_program(path: &Path) -> Option<PathBuf> {
     let metadata = path.metadata().ok()?;
-    (metadata.is_file() && metadata.permissions().mode() & 0o111 != 0).then(|| path.canonicalize().ok())?
+    sys::is_executable(&metadata).then(|| path.canonicalize().ok())?
 }

@@ -9,6 +9,7 @@ mod handover;
 mod hook;
 mod init;
 mod inspect;
+mod log;
 mod mcp;
 mod print;
 mod review;
@@ -40,6 +41,7 @@ pub fn autospec(mut args: Vec<OsString>) -> u8 {
 
 pub fn verify(words: Vec<OsString>) -> u8 {
     signals::survive_size_limit();
+    log::start();
     let args = match Args::try_parse_from([OsString::from("autospec verify")].iter().chain(&words)) {
         Ok(args) => args,
         Err(usage) if usage.use_stderr() => {

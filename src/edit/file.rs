@@ -2,19 +2,23 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::sys::{self, signals};
 
 /// One fixed name, so that the next write clears what a killed one left.
 pub const DRAFT_NAME: &str = ".autospec-verify.tmp";
+/// A run holds the lock only while it writes, so whoever holds it for this long is not about to let go.
+const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Held while a folder's files are read, edited and replaced. The lock is on the folder itself,
 /// because a rename replaces the file, and because a lock file would litter the user's tree.
 pub struct FolderLock {
     _folder: File,
+    _shield: signals::Shield,
 }
 
 impl FolderLock {
@@ -23,10 +27,21 @@ impl FolderLock {
         let lock = || {
             let real = resolve(path);
             let folder = File::open(if real.is_dir() { &real } else { real.parent().unwrap_or(&real) })?;
-            folder.lock()?;
-            Ok(Self { _folder: folder })
+            sys::lock(&folder, LOCK_PATIENCE).map(|()| folder)
         };
-        lock().map_err(|error| Error::io(format!("lock the folder of {}", path.display()), &error))
+        match lock() {
+            Ok(folder) => Ok(Self { _folder: folder, _shield: signals::Shield::raise() }),
+            Err(error) => {
+                signals::check()?;
+                let action = format!("lock the folder of {}", path.display());
+                Err(match error.kind() {
+                    io::ErrorKind::TimedOut => {
+                        Error::new(format!("cannot {action}: {error}"), "run again when it has ended")
+                    }
+                    _ => Error::io(action, &error),
+                })
+            }
+        }
     }
 }
 
@@ -66,18 +81,15 @@ impl Rewrite {
         let original = fs::metadata(target).ok();
         if original.is_some() {
             // A rename would get past a read-only file.
-            rustix::fs::access(target, rustix::fs::Access::WRITE_OK)?;
+            sys::ensure_writable(target)?;
         } else if let Some(folder) = target.parent() {
             fs::create_dir_all(folder)?;
         }
         let _ = fs::remove_file(draft);
-        let mode = if original.is_some() { 0o600 } else { 0o666 };
-        let mut file = File::options().write(true).create_new(true).mode(mode).open(draft)?;
+        let mut file = if original.is_some() { sys::create_private_file(draft) } else { File::create_new(draft) }?;
         file.write_all(self.after.as_bytes())?;
         if let Some(original) = original {
-            // Only root may give a file away; for anyone else it stays theirs.
-            let _ = fchown(&file, Some(original.uid()), Some(original.gid()));
-            file.set_permissions(original.permissions())?;
+            sys::copy_access(&original, &file)?;
         }
         file.sync_all()?;
         if fs::read(target).ok().as_deref() != self.before.as_deref().map(str::as_bytes) {

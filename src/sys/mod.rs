@@ -1,12 +1,25 @@
 //! All that is Unix: processes, signals, locks, modes and links.
 
+mod descendants;
+mod files;
 mod folders;
+mod lock;
 pub mod process;
 mod program;
+mod reaper;
 pub mod signals;
 pub mod spawn;
 mod stamp;
+mod stdio;
+mod stopwatch;
 
+pub use files::{
+    copy_access, create_private_file, create_private_folder, ensure_writable, is_executable, is_own, mode,
+    path_from_bytes, permissions, set_mode, symlink,
+};
 pub use folders::{cache_folder, user_folder};
+pub use lock::lock;
 pub use program::write_program;
 pub use stamp::Stamp;
+pub use stdio::{TimedStdin, names_a_stream};
+pub use stopwatch::Stopwatch;

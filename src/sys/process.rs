@@ -9,15 +9,22 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::reaper::Tether;
+use super::signals::Shield;
+use super::{Stopwatch, descendants};
 use crate::model::Ending;
 
 /// Between asking a command to stop and killing it.
 const GRACE: Duration = Duration::from_secs(2);
 /// How long a pipe is read after its command has ended, since a child may hold it open for ever.
 const DRAIN: Duration = Duration::from_millis(100);
+/// A command that is over by then is spared the cost of a tether.
+const TETHER_AFTER: Duration = Duration::from_millis(20);
 
 struct Process<'a> {
     child: Child,
+    stopwatch: Stopwatch,
+    tether: Option<Tether>,
     /// `None` once it is at its end.
     pipe: Option<PipeReader>,
     /// Readable when the child has exited. Without it, we look more often.
@@ -33,13 +40,26 @@ pub fn follow(
     stop: &dyn Fn() -> bool,
     sink: &mut dyn FnMut(&[u8]),
 ) -> Ending {
-    let group = Pid::from_child(&child);
-    let mut process = Process { child, pipe: Some(pipe), exit: exit_watch(group), buffer: [0; _], sink };
+    supervise(child, pipe, timeout, stop, sink).0
+}
+
+/// Returns how it ended and how long it took. Time during which we were suspended does not count.
+pub fn supervise(
+    child: Child,
+    pipe: PipeReader,
+    timeout: Duration,
+    stop: &dyn Fn() -> bool,
+    sink: &mut dyn FnMut(&[u8]),
+) -> (Ending, Duration) {
+    let _shield = Shield::raise();
+    let (group, stopwatch) = (Pid::from_child(&child), Stopwatch::start());
+    let mut process =
+        Process { child, stopwatch, tether: None, pipe: Some(pipe), exit: exit_watch(group), buffer: [0; _], sink };
     let ending = match process.wait(timeout, stop) {
         Some(status) => status.code().map_or_else(|| Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited),
         None => {
             let ending = if stop() { Ending::Cancelled } else { Ending::TimedOut };
-            let tree = descendants(group);
+            let tree = descendants::outside_group(group);
             signal_all(group, &tree, Signal::TERM);
             process.wait(GRACE, &|| false);
             signal_all(group, &tree, Signal::KILL);
@@ -47,27 +67,33 @@ pub fn follow(
             ending
         }
     };
+    let duration = process.stopwatch.tick();
     process.exit = None;
     let deadline = Instant::now() + DRAIN;
     while process.pipe.is_some() && Instant::now() < deadline {
         process.read_for(Duration::from_millis(10));
     }
     signal_all(group, &[], Signal::KILL);
-    ending
+    tracing::debug!(group = group.as_raw_pid(), ?ending, ?duration, "a command ended");
+    (ending, duration)
 }
 
 impl Process<'_> {
     /// `None` when the time is up or the run stops.
     fn wait(&mut self, timeout: Duration, stop: &dyn Fn() -> bool) -> Option<ExitStatus> {
-        let deadline = Instant::now() + timeout;
+        let deadline = self.stopwatch.tick().saturating_add(timeout);
         let tick = Duration::from_millis(if self.exit.is_some() { 25 } else { 2 });
         loop {
             self.read_for(tick);
             if let Ok(Some(status)) = self.child.try_wait() {
                 return Some(status);
             }
-            if stop() || Instant::now() >= deadline {
+            let elapsed = self.stopwatch.tick();
+            if stop() || elapsed >= deadline {
                 return None;
+            }
+            if self.tether.is_none() && elapsed >= TETHER_AFTER {
+                self.tether = Some(Tether::new(Pid::from_child(&self.child)));
             }
         }
     }
@@ -102,28 +128,4 @@ fn exit_watch(pid: Pid) -> Option<OwnedFd> {
 #[cfg(not(target_os = "linux"))]
 fn exit_watch(_pid: Pid) -> Option<OwnedFd> {
     None
-}
-
-/// The descendants that have left the group, as `timeout` and test runners make theirs do.
-/// Only Linux tells; elsewhere the group is all that we can end.
-fn descendants(leader: Pid) -> Vec<Pid> {
-    let read = |entry: std::fs::DirEntry| {
-        let pid: i32 = entry.file_name().to_str()?.parse().ok()?;
-        let stat = std::fs::read(entry.path().join("stat")).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(|field| field.parse::<i32>().ok());
-        Some((pid, fields.next()??, fields.next()??))
-    };
-    let mut others: Vec<(i32, i32, i32)> =
-        std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect();
-    let mut parents: Vec<i32> =
-        others.extract_if(.., |(_, _, group)| *group == leader.as_raw_pid()).map(|(pid, ..)| pid).collect();
-    let mut found = Vec::new();
-    while let Some(parent) = parents.pop() {
-        for (pid, ..) in others.extract_if(.., |(_, its_parent, _)| *its_parent == parent) {
-            parents.push(pid);
-            found.extend(Pid::from_raw(pid));
-        }
-    }
-    found
 }

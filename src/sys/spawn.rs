@@ -1,6 +1,6 @@
 //! Starts a command in a process group of its own, with one pipe for all that it prints.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, PipeReader};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -16,15 +16,54 @@ const SHELL_WORDS: [&str; 17] = [
     "ulimit", "umask", "wait",
 ];
 
+/// What ties git to one repository. Git sets some of these for a hook, and a test that then makes a repository of
+/// its own would commit to the user's. They are git's `--local-env-vars` and a few more, less `GIT_CONFIG_COUNT`,
+/// with which CI services pass settings that are meant for every repository.
+const REPOSITORY_VARIABLES: [&str; 17] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_CONFIG_PARAMETERS",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_NAMESPACE",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
 static HAS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::fs::File::open("/dev/tty").is_ok());
+
+/// Any program that we start, with our environment less what ties git to one repository.
+pub fn program(name: impl AsRef<OsStr>) -> std::process::Command {
+    let mut process = std::process::Command::new(name);
+    // Only those that are set, since any change makes each start copy the whole environment.
+    for variable in REPOSITORY_VARIABLES.into_iter().filter(|variable| std::env::var_os(variable).is_some()) {
+        process.env_remove(variable);
+    }
+    process
+}
+
+/// Replaces this process with another. Returns only when that fails.
+pub fn exec(process: &mut std::process::Command) -> io::Error {
+    process.exec()
+}
 
 pub fn spawn(command: &Command, cwd: &Path, more_env: &[(OsString, OsString)]) -> io::Result<(Child, PipeReader)> {
     if !cwd.is_dir() {
         return Err(io::Error::other(format!("its folder {} does not exist", command.cwd)));
     }
+    tracing::debug!(line = ?command.line, ?cwd, "starting a command");
     let start = |words: &[&str]| {
         let (reader, writer) = io::pipe()?;
-        let mut process = std::process::Command::new(words[0]);
+        let mut process = program(words[0]);
         process.args(&words[1..]).current_dir(cwd).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         if std::env::var_os("PWD").is_none_or(|inherited| inherited != cwd) {
             process.env("PWD", cwd);

@@ -1,7 +1,5 @@
 //! Runs checks for a door that serves many requests.
 
-use std::sync::{Mutex, PoisonError};
-
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,6 +10,7 @@ use crate::config::Level;
 use crate::error::{Error, Result};
 use crate::exec::Events;
 use crate::model::{Conclusion, Verdict};
+use crate::sys::signals::Turn;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,8 +24,7 @@ pub struct Ran {
 
 /// One run at a time, since two would write the same report files.
 pub fn verify_in_turn(options: &Options, events: Events) -> Result<Verdict> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = Turn::wait()?;
     let verdict = verify(options, events)?.verdict;
     if verdict.errors.is_empty() { Ok(verdict) } else { Err(Error::Invalid(verdict.errors)) }
 }
@@ -34,7 +32,7 @@ pub fn verify_in_turn(options: &Options, events: Events) -> Result<Verdict> {
 /// As `--task` does.
 pub fn run_checks(project: &Project, target: &Target, level: Option<Level>, events: Events) -> Result<Ran> {
     let options =
-        Options { spec: Some(target.source.name.clone()), tasks: vec![target.id.clone()], level, ..Options::default() };
+        Options { spec: Some(target.source.file.clone()), tasks: vec![target.id.clone()], level, ..Options::default() };
     let verdict = verify_in_turn(&options, events)?;
     let judged = verdict.tasks().find(|task| task.id == target.id);
     // A plain run keeps output only where review is on, but here someone is looking.

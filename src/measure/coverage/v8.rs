@@ -2,8 +2,6 @@
 //! a line is missed when none of it ran.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -105,7 +103,7 @@ fn path_of(url: &str) -> Option<PathBuf> {
         bytes.push(u8::from_str_radix(hex, 16).ok()?);
         bytes.extend(rest.as_bytes());
     }
-    Some(OsString::from_vec(bytes).into())
+    Some(crate::sys::path_from_bytes(&bytes).to_owned())
 }
 
 /// None if what ran was not this text: a loader rewrote it, and left no source map.
