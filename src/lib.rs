@@ -5,6 +5,7 @@
 mod app;
 mod block;
 mod cache;
+mod change;
 mod checks;
 mod cli;
 mod config;

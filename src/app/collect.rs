@@ -33,7 +33,7 @@ impl Session<'_> {
             0 | 1 => 1,
             _ => std::thread::available_parallelism().map_or(1, usize::from),
         });
-        if let Some(results) = &results {
+        if let Some(results) = &mut results {
             wanted.retain(|at| results.get(*at).map(|cached| observations[*at] = cached).is_none());
             // A command that has to run may read what an earlier one builds.
             let last_stage = wanted.iter().map(|at| jobs[*at].stage).max();

@@ -1,7 +1,6 @@
 //! Has every task judged, and sums the run up.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::session::{Session, Work};
@@ -20,6 +19,8 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
         judge.shared.push(guard);
         verdict.approvals = approvals;
     }
+    let change = session.change.as_ref();
+    verdict.base = change.map(|change| change.base.shown());
     let mut selected = work.plan.tasks.iter().zip(&evidence.files);
     let mut unaddressed: Option<Vec<_>> = None;
     for (spec, selection) in session.loaded.specs.iter().zip(&session.selection) {
@@ -27,9 +28,14 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
         let siblings: HashMap<&str, &Task> = spec.tasks.iter().map(|task| (&*task.id, task)).collect();
         let tasks =
             spec.tasks.iter().zip(selection).map(|(task, choice)| match choice.as_ref().map(|()| selected.next()) {
-                Ok(Some((planned, files))) => {
-                    judge.task(&Subject { task, planned, files, requirements: &requirements, siblings: &siblings })
-                }
+                Ok(Some((planned, files))) => judge.task(&Subject {
+                    task,
+                    planned,
+                    files,
+                    requirements: &requirements,
+                    siblings: &siblings,
+                    change,
+                }),
                 other => TaskVerdict::skipped(task, other.err().cloned().unwrap_or_default()),
             });
         let mut judged = spec_verdict(spec, tasks.collect());
@@ -63,22 +69,16 @@ pub fn spec_verdict(spec: &Spec, tasks: Vec<TaskVerdict>) -> SpecVerdict {
 
 fn requirements_changed(session: &Session, spec: &Spec) -> bool {
     session.project.config.enabled
-        && session.since.as_ref().is_some_and(|(base, _)| base.changes.contains_key(&spec.requirements_file))
+        && session
+            .change
+            .as_ref()
+            .is_some_and(|change| change.has_changed(&session.project.tree.real_path(&spec.requirements_file)))
 }
 
-/// The specs and the settings describe the work, and are not part of it.
 fn scope(session: &Session, work: &Work) -> Option<CheckResult> {
-    let (_, baseline) = session.since.as_ref().filter(|_| session.project.config.enabled)?;
-    let folders: HashSet<&Path> = session
-        .project
-        .sources
-        .iter()
-        .map(|source| Path::new(&source.folder))
-        .chain([Path::new(".autospec")])
-        .collect();
-    let mut unowned = baseline.unowned(work.tasks.iter().copied());
-    unowned.retain(|path| !Path::new(path).ancestors().any(|folder| folders.contains(folder)));
-    Some(checks::scope(&unowned))
+    let change = session.change.as_ref().filter(|_| session.project.config.enabled)?;
+    let tasks: Vec<&Task> = work.tasks.iter().map(|(_, task)| *task).collect();
+    Some(checks::scope(&change.strays(&tasks)))
 }
 
 /// Keeps the report's size in step with the number of commands, not of the tasks that share them.
@@ -120,7 +120,7 @@ pub fn summarize(session: &Session, verdict: &mut Verdict) {
 fn affects_no_task(session: &Session, verdict: &Verdict) -> bool {
     let config = &session.project.config;
     let has_gate = config.enabled && (!verdict.specs.is_empty() || !config.checks.is_empty());
-    session.since.is_some() && has_gate && !verdict.tasks().any(TaskVerdict::lacks_checks)
+    session.change.is_some() && has_gate && !verdict.tasks().any(TaskVerdict::lacks_checks)
 }
 
 fn why_nothing(session: &Session, verdict: &Verdict) -> String {

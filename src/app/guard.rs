@@ -1,5 +1,6 @@
 //! Gives the guard the project before and after the change, and says which tasks its findings concern.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use super::session::{Session, Work};
@@ -8,23 +9,22 @@ use crate::config::Config;
 use crate::guard::{self, Change, Concern, Side};
 use crate::model::pattern::Pattern;
 use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task};
-use crate::plan::Pairs;
 
 /// The `guard` check and the approvals that the change added. Both cover every spec, whichever the run is about.
 pub fn run(session: &Session, work: &Work) -> Option<(RunCheck, Vec<Approval>)> {
-    let (base, baseline) = session.since.as_ref().filter(|_| session.project.config.enabled)?;
-    let project = &session.project;
-    let reloaded = session.options.spec.as_ref().map(|_| project.load_all().specs);
-    let specs = reloaded.as_deref().unwrap_or(&session.loaded.specs);
-    let change = Change {
+    let change = session.change.as_ref().filter(|_| session.project.config.enabled)?;
+    let (project, of_run) = (&session.project, &session.loaded.specs[..]);
+    let specs =
+        if change.other_specs.is_empty() { Cow::from(of_run) } else { [of_run, &change.other_specs].concat().into() };
+    let sides = Change {
         root: &project.root,
-        before: Side { config: &base.settings, specs: &baseline.specs },
-        after: Side { config: &Config::load(&project.tree, None, &mut Vec::new()), specs },
-        files: &base.changes,
-        work: &baseline.changed,
+        before: Side { config: &change.earlier_settings, specs: &change.earlier_specs },
+        after: Side { config: &Config::load(&project.tree, None, &mut Vec::new()), specs: &specs },
+        files: &change.files,
+        work: &change.work,
     };
-    let pairs = Pairs::new(&baseline.specs, specs);
-    let mut concerns = guard::inspect(&change, &pairs);
+    let pairs = change.pairs(of_run);
+    let mut concerns = guard::inspect(&sides, &pairs);
     let fails = concerns.iter().any(|concern| concern.finding.severity == Severity::Critical);
     let accepted = session.options.accept_guard.as_ref().filter(|_| fails);
     if accepted.is_some() {

@@ -11,6 +11,7 @@ pub fn preview(options: &Options) -> Result<Verdict> {
     let session = Session::open(options)?;
     let work = session.work()?;
     let mut verdict = Verdict::empty(Conclusion::Unjudged);
+    verdict.base = session.change.as_ref().map(|change| change.base.shown());
     verdict.warnings.clone_from(&session.loaded.warnings);
     verdict.checks = planned_checks(&work.plan.project);
     let proofs = super::proof::planned(&session, &work);

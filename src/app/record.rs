@@ -54,7 +54,7 @@ pub fn record(
             if judged.result != Outcome::Skipped {
                 let blameless = judged.checks.iter().filter(|check| check.blocks()).all(|check| check.blameless);
                 let mut record = Record { fingerprint, ..checks::record(judged, scope, shifts) };
-                if session.since.is_none() {
+                if session.change.is_none() {
                     checks::keep_proof(&task.state.record, &mut record);
                 }
                 let found = Found { task, record, blameless };

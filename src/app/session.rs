@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::since::Base;
+use super::since::Earlier;
 use super::{Loaded, Project};
+use crate::change::Change;
 use crate::config::Level;
 use crate::error::{Error, Result};
 use crate::model::words::nearest;
 use crate::model::{Drift, Problem, Spec, Task, TaskFiles};
-use crate::plan::{self, Baseline, Choice, Plan, Selection, names_task};
+use crate::plan::{self, Choice, Plan, Selection, names_task};
 use crate::workspace::Resolver;
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,8 @@ pub struct Options {
     pub recheck: bool,
     pub level: Option<Level>,
     pub since: Option<String>,
+    /// Since the default branch.
+    pub changed: bool,
     pub no_write: bool,
     pub allow_empty: bool,
     pub jobs: Option<usize>,
@@ -38,7 +41,8 @@ pub struct Session<'a> {
     pub options: &'a Options,
     pub project: Project,
     pub loaded: Loaded,
-    pub since: Option<(Base, Baseline)>,
+    /// With `--since` or `--changed`.
+    pub change: Option<Change>,
     pub selection: Selection,
 }
 
@@ -52,9 +56,10 @@ pub struct Work<'a> {
 impl<'a> Session<'a> {
     pub fn open(options: &'a Options) -> Result<Self> {
         let mut project = Project::open(options.level)?;
-        let base =
-            options.since.as_deref().map(|reference| Base::read(&project, reference, options.level)).transpose()?;
-        base.iter().for_each(|base| base.hold_to(&mut project.config, options.accept_guard.is_some()));
+        let earlier = Earlier::read(&project, options)?;
+        if let Some(earlier) = &earlier {
+            earlier.hold_to(&mut project.config, options.accept_guard.is_some());
+        }
         let mut loaded = load(&project, options)?;
         for name in options.tasks.iter().chain(&options.accept_drift) {
             find_tasks(&loaded.specs, name)?;
@@ -65,14 +70,15 @@ impl<'a> Session<'a> {
                 task.drift = task.drift.take().and(Some(Drift::Unchanged));
             }
         }
-        let since = base.zip(options.since.as_deref()).map(|(mut base, reference)| {
-            let baseline = base.baseline(&project, &loaded.specs, reference);
-            (base, baseline)
-        });
-        let baseline = since.as_ref().map(|(_, baseline)| baseline);
-        let choice = Choice { tasks: &options.tasks, also: &options.accept_drift, recheck: options.recheck, baseline };
+        let change = earlier.map(|earlier| earlier.into_change(&project, &mut loaded, options));
+        let choice = Choice {
+            tasks: &options.tasks,
+            also: &options.accept_drift,
+            recheck: options.recheck,
+            change: change.as_ref(),
+        };
         let selection = plan::select(&project.config, &loaded.specs, &choice);
-        Ok(Self { options, project, loaded, since, selection })
+        Ok(Self { options, project, loaded, change, selection })
     }
 
     pub fn work(&self) -> Result<Work<'_>> {
@@ -83,7 +89,7 @@ impl<'a> Session<'a> {
         let mut resolver = Resolver::new(&self.project.root);
         let files: Vec<TaskFiles> = tasks.iter().map(|(_, task)| resolver.task_files(task)).collect();
         let config = &self.project.config;
-        let plan = if config.enabled && (!tasks.is_empty() || self.since.is_some()) {
+        let plan = if config.enabled && (!tasks.is_empty() || self.change.is_some()) {
             plan::plan(config, &tasks.iter().map(|(_, task)| *task).collect::<Vec<_>>(), &files)
                 .map_err(Error::Invalid)?
         } else {
@@ -100,7 +106,7 @@ impl<'a> Session<'a> {
 fn load(project: &Project, options: &Options) -> Result<Loaded> {
     let argument = options.spec.as_deref();
     let named: Vec<&String> = options.tasks.iter().chain(&options.accept_drift).collect();
-    let every_spec = options.all || options.since.is_some();
+    let every_spec = options.all || options.since.is_some() || options.changed;
     if named.is_empty() || every_spec {
         return project.load_chosen(argument, every_spec);
     }

@@ -1,19 +1,18 @@
 //! A run split over machines: each shard saves what it saw, and one run judges all the parts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::session::{Options, Session, Work};
-use crate::cache::project_files;
 use crate::error::{Error, Result};
 use crate::exec::Events;
-use crate::git;
 use crate::lang::is_source;
 use crate::model::{Observation, Problem};
-use crate::workspace::{digest_file, map_many, save_report};
+use crate::sys::signals;
+use crate::workspace::{Contents, Held, digest_bytes, digest_file, map_many, save_report};
 
 const FORMAT: u32 = 1;
 const MAX_PART_BYTES: u64 = 1 << 30;
@@ -39,7 +38,7 @@ struct Part {
 pub fn run(options: &Options, shard: Shard, path: &Path, events: Events) -> Result<(usize, usize)> {
     let session = Session::open(options)?;
     let work = session.work()?;
-    let sources = sources(&session, &work);
+    let sources = sources(&session, &work)?;
     let share: Vec<usize> = (0..work.plan.jobs.len()).filter(|at| at % shard.of == shard.number - 1).collect();
     let observations = session.collect(&work, share.clone(), session.cache().as_ref(), events)?;
     let observations = share.iter().map(|at| (*at, observations[*at].clone())).collect();
@@ -49,7 +48,7 @@ pub fn run(options: &Options, shard: Shard, path: &Path, events: Events) -> Resu
 }
 
 pub(super) fn read_parts(session: &Session, work: &Work) -> Result<Vec<Observation>> {
-    let sources = sources(session, work);
+    let sources = sources(session, work)?;
     let (mut numbers, mut of, mut observations) = (BTreeMap::new(), None, BTreeMap::new());
     for path in &session.options.from_evidence {
         let part = read_part(path)?;
@@ -58,7 +57,7 @@ pub(super) fn read_parts(session: &Session, work: &Work) -> Result<Vec<Observati
         if part.sources != sources {
             return refuse(
                 "this evidence came from other sources or another plan".to_owned(),
-                "run every shard and the judge on one commit, with the same version and the same selection flags",
+                "run every shard and the judge on one commit, with the same submodules, the same version and the same selection flags",
             );
         }
         if *of.get_or_insert(part.shard.of) != part.shard.of {
@@ -99,26 +98,29 @@ fn read_part(path: &Path) -> Result<Part> {
 }
 
 /// The plan, the tracked files, and any other source. Other untracked files are what a build leaves behind.
-fn sources(session: &Session, work: &Work) -> String {
+fn sources(session: &Session, work: &Work) -> Result<String> {
     let root = &session.project.root;
-    let listing = git::listing(root, true, false).unwrap_or_default();
-    let tracked: std::collections::HashSet<&[u8]> = listing.split(|byte| *byte == 0).collect();
-    let named: std::collections::HashSet<&str> =
-        work.files.iter().flat_map(|files| files.all.iter()).map(String::as_str).collect();
+    let named: BTreeSet<&str> = work.files.iter().flat_map(|files| files.all.iter()).map(String::as_str).collect();
     let is_output = session.project.outputs(&session.loaded.specs);
-    let mut files = project_files(root);
-    files.retain(|path| {
-        let name = path.to_string_lossy();
-        (tracked.contains(name.as_bytes()) || is_source(&name) || named.contains(&*name)) && !is_output(&name)
+    let mut held = Contents::list(root)?.whole(&[])?;
+    held.retain(|file| {
+        let name = file.path.to_string_lossy();
+        (file.is_tracked || is_source(&name) || named.contains(&*name)) && !is_output(&name)
     });
+    let content = |file: &Held| match &file.target {
+        Some(target) => Some(digest_bytes(target.as_os_str().as_encoded_bytes())),
+        None => digest_file(&root.join(&file.path)),
+    };
     let mut hasher = blake3::Hasher::new_derive_key(env!("CARGO_PKG_VERSION"));
-    for (path, digest) in files.iter().zip(map_many(&files, |path| digest_file(&root.join(path)))) {
-        if let Some(digest) = digest {
-            hasher.update(path.as_os_str().as_encoded_bytes()).update(&[0]).update(&digest);
-        }
+    for (file, digest) in held.iter().zip(map_many(&held, content)) {
+        let Some(digest) = digest else { continue };
+        // Of the mode, only what git keeps: the rest differs between machines.
+        let kind = [0, u8::from(file.target.is_some()), u8::from(file.is_executable())];
+        hasher.update(file.path.as_os_str().as_encoded_bytes()).update(&kind).update(&digest);
     }
+    signals::check()?;
     for job in &work.plan.jobs {
         hasher.update(serde_json::json!([job.command, job.wants, job.timeout, job.retries]).to_string().as_bytes());
     }
-    hasher.finalize().to_hex().to_string()
+    Ok(hasher.finalize().to_hex().to_string())
 }

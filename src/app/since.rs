@@ -1,37 +1,38 @@
-//! Reads the project as it was at the merge base.
+//! Finds the base of `--since` and `--changed`, and reads the project as it was there.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::collections::HashSet;
 
-use super::Project;
-use crate::config::{Config, Level};
+use super::session::{Options, Session};
+use super::{Loaded, Project};
+use crate::cache::Store;
+use crate::change::{After, Before, Change};
+use crate::config::Config;
 use crate::error::Result;
-use crate::git::{self, FileChange};
-use crate::model::pattern::normalize;
-use crate::model::{Spec, Task};
-use crate::plan::Baseline;
-use crate::workspace::{Tree, is_own_report};
+use crate::git::{self, Base};
+use crate::model::{Conclusion, Problem, Spec, Task, Verdict};
+use crate::plan::names_task;
+use crate::workspace::Tree;
 
-/// The base, before it is known which files are outputs.
-pub struct Base {
-    /// Every path that differs, task files too.
-    pub changes: BTreeMap<String, FileChange>,
+const LAST_PASS: &str = "last pass of --changed";
+
+/// The project at the base, before today's specs are read.
+pub struct Earlier {
+    before: Before,
     /// As a run at the base would have had it.
     config: Config,
-    /// Without `--level`, which would hide that the change lowered the level.
-    pub settings: Config,
-    specs: Vec<Spec>,
+    spec_folders: Vec<String>,
 }
 
-impl Base {
-    /// What was invalid at the base is no error now, so it is read as far as it can be.
-    pub fn read(project: &Project, reference: &str, level: Option<Level>) -> Result<Self> {
-        let changes = git::changes_since(&project.root, &git::merge_base(&project.root, reference)?)?;
-        let overlay = changes.iter().map(|(path, change)| (path.clone(), change.before.clone())).collect();
-        let earlier = Project::in_tree(Tree::with_overlay(&project.root, overlay), level);
+impl Earlier {
+    /// `None` for a run that has no base. What was invalid at the base is no error now, so it is read as far as it can be.
+    pub fn read(project: &Project, options: &Options) -> Result<Option<Self>> {
+        let Some(base) = find_base(project, options)? else { return Ok(None) };
+        let difference = git::changes_since(&project.root, &base.commit)?;
+        let earlier = Project::in_tree(Tree::at_base(&project.root, &difference), options.level);
         let settings = Config::load(&earlier.tree, None, &mut Vec::new());
-        Ok(Self { changes, specs: earlier.load_all().specs, config: earlier.config, settings })
+        let before = Before { base, difference, settings, specs: earlier.load_all().specs };
+        let spec_folders = earlier.sources.into_iter().map(|source| source.folder).collect();
+        Ok(Some(Self { before, config: earlier.config, spec_folders }))
     }
 
     /// A change does not get to switch off its own verification.
@@ -41,30 +42,54 @@ impl Base {
         config.review_required |= self.config.review_required && !is_accepted;
     }
 
-    /// Hands the base's specs over to the baseline. `specs` are those of the run.
-    pub fn baseline(&mut self, project: &Project, specs: &[Spec], reference: &str) -> Baseline {
-        let loaded: HashSet<&String> = specs.iter().map(|spec| &spec.file).collect();
-        let others = project.sources.iter().filter(|source| !loaded.contains(&source.file));
-        let others = project.load(others.cloned().collect()).specs;
-        let today = if others.is_empty() { Cow::Borrowed(specs) } else { Cow::Owned([specs, &others].concat()) };
-        let is_output = project.outputs(specs);
-        let is_work = |path: &&String| !is_output(path) && !is_own_report(&project.root.join(path));
-        let changed = self.changes.keys().filter(is_work).cloned().collect();
-        let mut baseline = Baseline::new(reference, changed, std::mem::take(&mut self.specs), &today);
-        let is_folder = |path: &&String| project.root.join(path).symlink_metadata().is_ok_and(|found| found.is_dir());
-        baseline.submodules = baseline.changed.iter().filter(is_folder).cloned().collect();
-        let paths: HashSet<&String> =
-            specs.iter().flat_map(|spec| &spec.tasks).flat_map(Task::paths).map(|path| &path.text).collect();
-        baseline.real_paths =
-            paths.into_iter().filter_map(|path| Some((path.clone(), through_links(&project.root, path)?))).collect();
-        baseline
+    /// `loaded` has the specs of the run, and gets a warning for each list that git lacks.
+    pub fn into_change(self, project: &Project, loaded: &mut Loaded, options: &Options) -> Change {
+        let in_run: HashSet<_> = loaded.sources.iter().map(|source| (&source.file, &source.name)).collect();
+        let others = project.sources.iter().filter(|source| !in_run.contains(&(&source.file, &source.name)));
+        let folders_today = project.sources.iter().chain(&loaded.sources).map(|source| &source.folder);
+        let after = After {
+            tree: &project.tree,
+            specs: &loaded.specs,
+            other_specs: project.load(others.cloned().collect()).specs,
+            spec_folders: folders_today.chain(&self.spec_folders).map(String::as_str).collect(),
+            is_output: &project.outputs(&loaded.specs),
+            is_named: &|spec: &Spec, task: &Task| options.tasks.iter().any(|name| names_task(name, spec, task)),
+        };
+        let change = Change::new(self.before, after);
+        loaded.warnings.extend(unseen_lists(&change, &loaded.specs));
+        change
     }
 }
 
-/// `None` when no link leads the path elsewhere in the root.
-fn through_links(root: &Path, path: &str) -> Option<String> {
-    let (known, real) =
-        Path::new(path).ancestors().find_map(|known| Some((known, root.join(known).canonicalize().ok()?)))?;
-    let real = real.strip_prefix(root).ok().filter(|real| *real != known)?;
-    normalize(real.join(Path::new(path).strip_prefix(known).ok()?).to_str()?)
+fn unseen_lists(change: &Change, specs: &[Spec]) -> Vec<Problem> {
+    let is_unseen = |task: &Task| change.of(task).has_unknown_base && task.state.is_due(task.rules);
+    let warning = |spec: &Spec| {
+        let message =
+            "git lacks this list, so every task that it calls done is checked, and the guard cannot see its edits";
+        Problem::warning(message, "have git track the list").in_file(&spec.file)
+    };
+    specs.iter().filter(|spec| spec.tasks.iter().any(is_unseen)).map(warning).collect()
+}
+
+fn find_base(project: &Project, options: &Options) -> Result<Option<Base>> {
+    if let Some(reference) = &options.since {
+        return git::merge_base(&project.root, reference).map(Some);
+    }
+    if !options.changed {
+        return Ok(None);
+    }
+    let last_pass: Option<String> =
+        Store::open().and_then(|store| store.get_json(&store.key(LAST_PASS, &project.root)));
+    git::default_base(&project.root, last_pass.as_deref()).map(Some)
+}
+
+/// Where `--changed` has no branch to compare with, a run that passed moves its base up to this commit.
+/// Any other run holds the base where it is, so that committing a failure does not hide it.
+pub fn remember_base(session: &Session, verdict: &Verdict) {
+    let Some(change) = session.change.as_ref().filter(|change| change.base.head_to_remember.is_some()) else { return };
+    let Some(store) = Store::open() else { return };
+    let is_whole = session.options.spec.is_none() && session.options.tasks.is_empty();
+    let passed_on =
+        change.base.head_to_remember.as_ref().filter(|_| is_whole && verdict.conclusion == Conclusion::Passed);
+    store.put_json(&store.key(LAST_PASS, &session.project.root), passed_on.unwrap_or(&change.base.commit));
 }

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::session::{Options, Session, Work};
-use super::{conclude, proof, record, shard, standing, survey};
+use super::{conclude, proof, record, shard, since, standing, survey};
 use crate::config::Level;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exec::Events;
 use crate::model::Verdict;
 use crate::model::trace::Trace;
@@ -42,10 +42,13 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
     proof::prove(&session, &work, &mut evidence, events)?;
     let mut verdict = conclude::judge(&session, &work, &evidence);
     signals::check()?;
-    if let Err(error) = record::record(&session, &mut verdict, fingerprints, store.as_ref()) {
-        verdict.errors = error.problems().to_vec();
+    match record::record(&session, &mut verdict, fingerprints, store.as_ref()) {
+        Err(interrupted @ Error::Interrupted(_)) => return Err(interrupted),
+        Err(error) => verdict.errors = error.problems().to_vec(),
+        Ok(()) => {}
     }
     conclude::summarize(&session, &mut verdict);
+    since::remember_base(&session, &verdict);
     verdict.summary.duration_ms = started.elapsed().as_millis() as u64;
     let traces =
         if options.traces { standing::after_run(project, &session.loaded.specs, &verdict) } else { Vec::new() };

@@ -1,19 +1,16 @@
 //! `--watch`: waits until someone, and not the run itself, has changed a file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Project;
-use crate::cache::project_files;
-use crate::config;
 use crate::error::Result;
-use crate::formats;
 use crate::lang::is_source;
 use crate::model::Demands;
-use crate::sys::Stamp;
-use crate::sys::signals;
-use crate::workspace::{Tree, is_own_report};
+use crate::sys::{Stamp, signals};
+use crate::workspace::{Contents, Resolver, Tree, is_own_report, walk};
+use crate::{config, formats};
 
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
@@ -26,8 +23,15 @@ pub struct Watcher {
     root: PathBuf,
     specs_dir: String,
     before_run: Stamps,
-    tasks_before_run: Vec<(String, Demands)>,
+    asked_before_run: Asked,
     reruns: u32,
+}
+
+/// What the task files ask for, which our own writes to them leave as it is.
+struct Asked {
+    tasks: Vec<(String, Demands)>,
+    /// The files that they declare or have among their `inputs`, which git may ignore.
+    files: Vec<PathBuf>,
 }
 
 pub enum Next {
@@ -39,23 +43,27 @@ pub enum Next {
 impl Watcher {
     pub fn new(project: &Project) -> Self {
         let (root, specs_dir) = (project.root.clone(), project.config.specs_dir.clone());
-        Self { before_run: stamps(&root), tasks_before_run: tasks(&root), root, specs_dir, reruns: 0 }
+        let asked = asked(&root);
+        Self { before_run: stamps(&root, &asked.files), asked_before_run: asked, root, specs_dir, reruns: 0 }
     }
 
     pub fn after_run(&mut self) -> Next {
-        let (now, tasks) = (stamps(&self.root), tasks(&self.root));
+        let asked = asked(&self.root);
+        let now = stamps(&self.root, &asked.files);
         let is_ours = |path: &Path| {
             formats::writes(&path.to_string_lossy(), &self.specs_dir) || is_own_report(&self.root.join(path))
         };
         let differs = |path: &&PathBuf| self.before_run.get(*path) != now.get(*path) && !is_ours(path);
         let changed: Vec<PathBuf> = self.before_run.keys().chain(now.keys()).filter(differs).cloned().collect();
-        let edited = tasks != self.tasks_before_run || changed.iter().any(|path| is_source(&path.to_string_lossy()));
-        let allowed = match () {
-            () if edited => RERUNS_FOR_SOURCE,
-            () if changed.is_empty() => 0,
-            () => RERUNS_FOR_OTHERS,
+        let source_changed = changed.iter().any(|path| is_source(&path.to_string_lossy()));
+        let allowed = if source_changed || asked.tasks != self.asked_before_run.tasks {
+            RERUNS_FOR_SOURCE
+        } else if changed.is_empty() {
+            0
+        } else {
+            RERUNS_FOR_OTHERS
         };
-        (self.before_run, self.tasks_before_run) = (now, tasks);
+        (self.before_run, self.asked_before_run) = (now, asked);
         self.reruns = if self.reruns < allowed { self.reruns + 1 } else { 0 };
         if self.reruns > 0 { Next::Run } else { Next::Wait(changed.into_iter().next()) }
     }
@@ -63,9 +71,9 @@ impl Watcher {
     pub fn wait(&mut self) -> Result<()> {
         loop {
             let started = Instant::now();
-            let now = stamps(&self.root);
-            if now != self.before_run {
-                (self.before_run, self.tasks_before_run) = (now, tasks(&self.root));
+            if stamps(&self.root, &self.asked_before_run.files) != self.before_run {
+                self.asked_before_run = asked(&self.root);
+                self.before_run = stamps(&self.root, &self.asked_before_run.files);
                 return Ok(());
             }
             // A large tree is looked at less often, so that waiting stays cheap.
@@ -75,14 +83,32 @@ impl Watcher {
     }
 }
 
-/// What the task files ask for, which our own writes to them leave as it is.
-fn tasks(root: &Path) -> Vec<(String, Demands)> {
-    let specs = Project::in_tree(Tree::on_disk(root), None).load_all().specs;
-    let due = specs.iter().flat_map(|spec| &spec.tasks).filter(|task| task.state.is_due(task.rules));
-    due.map(|task| (task.id.clone(), task.demands())).collect()
+fn asked(root: &Path) -> Asked {
+    let project = Project::in_tree(Tree::on_disk(root), None);
+    let specs = project.load_all().specs;
+    let due = || specs.iter().flat_map(|spec| &spec.tasks).filter(|task| task.state.is_due(task.rules));
+    let commands = due().map(|task| task.checks()).chain([&project.config.checks]).flat_map(|it| it.all_commands());
+    let inputs = commands.flat_map(|check| check.inputs.iter().flatten());
+    let declared = due().flat_map(|task| task.declared_files()).map(|file| &file.text);
+    let files = Resolver::new(root).union(inputs.chain(declared).collect::<BTreeSet<_>>());
+    Asked {
+        tasks: due().map(|task| (task.id.clone(), task.demands())).collect(),
+        files: files.into_iter().map(PathBuf::from).collect(),
+    }
 }
 
-pub(super) fn stamps(root: &Path) -> Stamps {
-    let paths = project_files(root).into_iter().chain(config::FILES.map(PathBuf::from));
-    paths.filter_map(|path| Some((path.clone(), Stamp::of(&std::fs::metadata(root.join(path)).ok()?)))).collect()
+/// All that the tree holds, with `also`, and with the settings and lists, which git often ignores.
+pub(super) fn stamps(root: &Path, also: &[PathBuf]) -> Stamps {
+    let sources = Project::in_tree(Tree::on_disk(root), None).sources;
+    let folders: BTreeSet<&str> =
+        sources.iter().map(|source| &*source.folder).filter(|folder| *folder != ".").collect();
+    let beside_lists = folders.into_iter().flat_map(|folder| walk(root, folder, false));
+    let lists = sources.iter().map(|source| source.file.clone()).chain(beside_lists).map(PathBuf::from);
+    let also: Vec<PathBuf> = lists.chain(config::FILES.map(PathBuf::from)).chain(also.iter().cloned()).collect();
+    let held = Contents::list(root).and_then(|contents| contents.whole(&also)).unwrap_or_else(|error| {
+        // Git may be in the middle of a command. Finding no file counts as a change, and so does finding them again.
+        tracing::debug!("the files cannot be listed: {error}");
+        Vec::new()
+    });
+    held.into_iter().map(|file| (file.path, file.stamp)).collect()
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::Store;
@@ -59,9 +58,9 @@ impl<'a> Keys<'a> {
             std::env::vars_os().filter(|(name, _)| !name.to_str().is_some_and(is_volatile)).collect();
         variables.sort();
         let mut shared = store.hasher("result");
-        shared.update(root.as_os_str().as_bytes());
+        shared.update(root.as_os_str().as_encoded_bytes());
         for (name, value) in variables {
-            shared.update(&[0]).update(name.as_bytes()).update(b"=").update(value.as_bytes());
+            shared.update(&[0]).update(name.as_encoded_bytes()).update(b"=").update(value.as_encoded_bytes());
         }
         Self { root, shared, programs: HashMap::new() }
     }

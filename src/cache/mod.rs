@@ -5,15 +5,16 @@ mod key;
 mod results;
 mod store;
 
-pub use inputs::project_files;
+pub use key::Keys;
 pub use results::Results;
 pub use store::Store;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::edit::Rewrite;
-use crate::workspace::{Digest, digest_bytes};
+use crate::error::Result;
+use crate::workspace::{Contents, Digest, digest_bytes};
 
 /// For each file that we wrote: its digest now, and the digest that it had before we did, if it existed.
 type Rewrites = HashMap<String, (Digest, Option<Digest>)>;
@@ -36,4 +37,12 @@ pub fn note_rewrites(store: &Store, root: &Path, saved: &[Rewrite]) {
         known.insert(rewrite.path.clone(), (digest_bytes(rewrite.after.as_bytes()), counts_as));
     }
     store.put_json(&store.key("rewrites", root), &known);
+}
+
+/// The whole tree, as a command without `inputs` is keyed by it. `reports` are left out, since commands write them.
+pub fn tree_digest(store: &Store, root: &Path, reports: HashSet<&str>) -> Result<blake3::Hash> {
+    let mut inputs = inputs::Inputs::new(root, store, reports.into_iter().map(Path::new).collect());
+    let seen = inputs.look(&Contents::list(root)?.whole(&[])?);
+    inputs.save_index();
+    Ok(seen.content)
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::inputs::{Inputs, Seen, project_files};
+use super::inputs::{Inputs, Seen};
 use super::key::Keys;
 use super::store::{Key, Store};
+use crate::error::Result;
 use crate::model::{Job, Observation};
-use crate::workspace::Resolver;
+use crate::workspace::Contents;
 
 type Patterns = Option<BTreeSet<String>>;
 
@@ -18,8 +19,12 @@ pub struct Results<'a> {
     inputs: Inputs<'a>,
     /// The paths that tasks name, which count even where git ignores them.
     named: Vec<PathBuf>,
-    /// What each set of patterns stood for at the last look.
-    seen: HashMap<&'a Patterns, Option<Seen>>,
+    /// The project's files, listed once for each look. `None` where git failed.
+    contents: Option<Contents<'a>>,
+    /// What each pattern stood for at the last look. `None` is the whole project.
+    seen: HashMap<Option<&'a String>, Option<Seen>>,
+    /// A digest of the folders that were where a command runs, at the last look.
+    folders: HashMap<&'a str, blake3::Hash>,
     /// For each job that can be cached: its key, and its inputs before anything ran.
     before: Vec<Option<(Key, Seen)>>,
 }
@@ -33,7 +38,9 @@ impl<'a> Results<'a> {
         named: Vec<PathBuf>,
     ) -> Self {
         let inputs = Inputs::new(root, store, reports.into_iter().map(Path::new).collect());
-        let mut results = Self { root, store, jobs, inputs, named, seen: HashMap::new(), before: Vec::new() };
+        let (seen, folders) = Default::default();
+        let mut results = Self { root, store, jobs, inputs, named, contents: None, seen, folders, before: Vec::new() };
+        results.list_again();
         let mut keys = Keys::new(store, root);
         for job in jobs {
             let seen = job.cacheable.then(|| results.look(&job.inputs)).flatten();
@@ -44,9 +51,21 @@ impl<'a> Results<'a> {
     }
 
     pub fn get(&self, position: usize) -> Option<Observation> {
-        let observation: Observation = self.store.get_json(&self.before[position]?.0)?;
-        let in_time = u128::from(observation.duration_ms) <= self.jobs[position].timeout.as_millis();
-        in_time.then_some(Observation { cached: true, ..observation })
+        let job = &self.jobs[position];
+        let miss = |why: &str| tracing::debug!("the cache misses `{}`: {why}", job.command.line);
+        let Some((key, seen)) = self.before[position] else {
+            miss(if job.cacheable { "its inputs are not known" } else { "another check reads what it writes" });
+            return None;
+        };
+        let Some(observation) = self.store.get_json::<Observation>(&key) else {
+            miss(&format!("no pass is stored for its programs, environment and files ({:.12})", seen.content.to_hex()));
+            return None;
+        };
+        if u128::from(observation.duration_ms) > job.timeout.as_millis() {
+            miss("its stored pass took longer than its timeout");
+            return None;
+        }
+        Some(Observation { cached: true, ..observation })
     }
 
     /// Puts the jobs that took longest last time first, and unknown ones before those.
@@ -64,21 +83,30 @@ impl<'a> Results<'a> {
         if ran.is_empty() {
             return;
         }
-        self.seen.clear();
+        self.list_again();
         let mut keys = Keys::new(self.store, self.root);
         let mut durations = self.durations();
         if durations.len() > 20_000 {
             durations.clear();
         }
-        let last_stage = self.jobs.iter().map(|job| job.stage).max();
+        let jobs = self.jobs;
+        let last_stage = jobs.iter().map(|job| job.stage).max();
         for (position, observation) in ran {
-            let job = &self.jobs[*position];
+            let job = &jobs[*position];
             durations.insert(name(job), observation.duration_ms);
-            let Some((key, before)) = self.before[*position].filter(|_| observation.is_clean_pass()) else { continue };
-            if self.look(&job.inputs) == Some(before) && keys.of(job, &before.content) == key {
+            let Some((key, before)) = self.before[*position] else { continue };
+            let refuse = |why: &str| tracing::debug!("the cache does not keep `{}`: {why}", job.command.line);
+            if !observation.is_clean_pass() {
+                refuse("it was no clean pass");
+            } else if self.look(&job.inputs) != Some(before) {
+                refuse("an input was written while the commands ran");
+            } else if keys.of(job, &before.content) != key {
+                refuse("a program that it names changed while the commands ran");
+            } else {
                 self.store.put_json(&key, observation);
                 if Some(job.stage) < last_stage {
-                    self.store.put(&self.build_key(job), self.surroundings(job, &before).as_bytes());
+                    let surroundings = self.surroundings(job, &before);
+                    self.store.put(&self.build_key(job), surroundings.as_bytes());
                 }
             }
         }
@@ -93,7 +121,7 @@ impl<'a> Results<'a> {
 
     /// Whether what a cached job built, in files that git ignores, is likely still there. It is not when the
     /// sources were edited and put back since the job last ran, or when a folder has gone.
-    pub fn build_stands(&self, position: usize) -> bool {
+    pub fn build_stands(&mut self, position: usize) -> bool {
         let job = &self.jobs[position];
         let last = self.store.get(&self.build_key(job)).zip(self.before[position]);
         last.is_some_and(|(last, (_, seen))| self.surroundings(job, &seen) == last[..])
@@ -103,36 +131,45 @@ impl<'a> Results<'a> {
         self.store.key(&format!("build {}", name(job)), self.root)
     }
 
-    fn surroundings(&self, job: &Job, seen: &Seen) -> blake3::Hash {
-        let entries = std::fs::read_dir(self.root.join(&job.command.cwd)).into_iter().flatten().flatten();
-        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        let names: BTreeSet<_> = folders.map(|entry| entry.file_name()).collect();
-        blake3::keyed_hash(seen.work_stamps.as_bytes(), format!("{names:?} {}", seen.content).as_bytes())
+    fn surroundings(&mut self, job: &'a Job, seen: &Seen) -> blake3::Hash {
+        let folders = self.folders.entry(&job.command.cwd).or_insert_with(|| {
+            let entries = std::fs::read_dir(self.root.join(&job.command.cwd)).into_iter().flatten().flatten();
+            let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            let names: BTreeSet<_> = folders.map(|entry| entry.file_name()).collect();
+            blake3::hash(format!("{names:?}").as_bytes())
+        });
+        blake3::keyed_hash(seen.work_stamps.as_bytes(), format!("{folders} {}", seen.content).as_bytes())
     }
 
+    fn list_again(&mut self) {
+        self.contents = unless_failed(Contents::list(self.root));
+        self.seen.clear();
+        self.folders.clear();
+    }
+
+    /// Each pattern is looked at once, however many commands have it among their `inputs`.
     fn look(&mut self, patterns: &'a Patterns) -> Option<Seen> {
-        if !self.seen.contains_key(patterns) {
-            let seen = self.files(patterns).map(|files| self.inputs.look(&files));
-            self.seen.insert(patterns, seen);
-        }
-        self.seen[patterns]
+        let Some(patterns) = patterns else { return self.look_at(None) };
+        let parts: Option<Vec<Seen>> = patterns.iter().map(|pattern| self.look_at(Some(pattern))).collect();
+        Some(Seen::together(&parts?))
     }
 
-    /// `None` when an `inputs` pattern matches nothing: a slip there must not pass for ever.
-    fn files(&self, patterns: &Patterns) -> Option<Vec<PathBuf>> {
-        let Some(patterns) = patterns else {
-            let mut files = project_files(self.root);
-            let listed = files.len();
-            for path in &self.named {
-                if files[..listed].binary_search_by(|file| file.as_os_str().cmp(path.as_os_str())).is_err() {
-                    files.push(path.clone());
-                }
-            }
-            return Some(files);
-        };
-        let mut resolver = Resolver::new(self.root);
-        let all_match = patterns.iter().all(|pattern| !resolver.union([pattern]).is_empty());
-        all_match.then(|| resolver.union(patterns).into_iter().map(PathBuf::from).collect())
+    /// `None` when a pattern matches nothing: a slip there must not pass for ever.
+    fn look_at(&mut self, pattern: Option<&'a String>) -> Option<Seen> {
+        if let Some(known) = self.seen.get(&pattern) {
+            return *known;
+        }
+        let contents = self.contents.as_mut()?;
+        let held = unless_failed(match pattern {
+            Some(pattern) => contents.matching(pattern),
+            None => contents.whole(&self.named),
+        });
+        let seen = held.filter(|held| !held.is_empty()).map(|held| self.inputs.look(&held));
+        if seen.is_none() {
+            tracing::debug!("no file is known for the input {}", pattern.map_or(".", String::as_str));
+        }
+        self.seen.insert(pattern, seen);
+        seen
     }
 
     fn durations(&self) -> HashMap<String, u64> {
@@ -142,4 +179,8 @@ impl<'a> Results<'a> {
 
 fn name(job: &Job) -> String {
     blake3::hash(job.command.to_shell().as_bytes()).to_hex()[..16].to_owned()
+}
+
+fn unless_failed<T>(listing: Result<T>) -> Option<T> {
+    listing.inspect_err(|error| tracing::debug!("the cache is not used: {error}")).ok()
 }

@@ -1,17 +1,14 @@
 //! Values by key in the user's cache folder: bounded, checksummed, and safe for several runs at once.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::sys::Stamp;
-use crate::sys::cache_folder;
+use crate::sys::{Stamp, cache_folder, create_private_folder};
 
 /// Each shelf is trimmed on its own, so that no run has to look at the whole cache.
 const SHELVES: u8 = 64;
@@ -44,31 +41,46 @@ impl Store {
 
     /// The key of something that belongs to one project, whichever build reads it.
     pub fn key(&self, kind: &str, root: &Path) -> Key {
-        blake3::Hasher::new().update(kind.as_bytes()).update(&[0]).update(root.as_os_str().as_bytes()).finalize()
+        blake3::Hasher::new()
+            .update(kind.as_bytes())
+            .update(&[0])
+            .update(root.as_os_str().as_encoded_bytes())
+            .finalize()
     }
 
     pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
         let mut value = fs::read(self.path(key)).ok()?;
         let checksum = value.split_off(value.len().checked_sub(blake3::OUT_LEN)?);
-        (blake3::keyed_hash(key.as_bytes(), &value) == checksum[..]).then_some(value)
+        if blake3::keyed_hash(key.as_bytes(), &value) != checksum[..] {
+            tracing::debug!("the cache's entry {} is damaged", self.path(key).display());
+            return None;
+        }
+        Some(value)
     }
 
     pub fn put(&self, key: &Key, value: &[u8]) {
         let path = self.path(key);
         let save = |shelf: &Path| {
             // Command output may hold secrets.
-            DirBuilder::new().recursive(true).mode(0o700).create(shelf)?;
+            create_private_folder(shelf)?;
             let mut draft = tempfile::NamedTempFile::new_in(shelf)?;
             draft.write_all(&[value, blake3::keyed_hash(key.as_bytes(), value).as_bytes()].concat())?;
             draft.persist(&path).map_err(|error| error.error)
         };
-        if (value.len() as u64) < SHELF_BYTES && path.parent().is_some_and(|shelf| save(shelf).is_ok()) {
-            self.grown.fetch_or(1 << shelf_of(key), Ordering::Relaxed);
+        let saved = match path.parent() {
+            Some(shelf) if (value.len() as u64) < SHELF_BYTES => save(shelf),
+            _ => Err(std::io::ErrorKind::FileTooLarge.into()),
+        };
+        match saved {
+            Ok(_) => drop(self.grown.fetch_or(1 << shelf_of(key), Ordering::Relaxed)),
+            Err(error) => tracing::debug!("the cache cannot save {}: {error}", path.display()),
         }
     }
 
     pub fn get_json<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
-        serde_json::from_slice(&self.get(key)?).ok()
+        let unreadable =
+            |error: &serde_json::Error| tracing::debug!("the cache's entry {key} is of another shape: {error}");
+        serde_json::from_slice(&self.get(key)?).inspect_err(unreadable).ok()
     }
 
     pub fn put_json(&self, key: &Key, value: &impl Serialize) {

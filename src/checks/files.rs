@@ -1,9 +1,10 @@
 //! `files`: what a task says that it made is there.
 
+use crate::change::Change;
 use crate::model::pattern::Pattern;
 use crate::model::{Absence, CheckKind, CheckResult, Finding, Missing, Rule, Task, TaskFiles};
 
-pub fn check(task: &Task, files: &TaskFiles, full: bool) -> Option<CheckResult> {
+pub fn check(task: &Task, files: &TaskFiles, full: bool, change: Option<&Change>) -> Option<CheckResult> {
     if task.declared_files().next().is_none() && files.all.is_empty() && files.missing.is_empty() {
         return None;
     }
@@ -13,7 +14,10 @@ pub fn check(task: &Task, files: &TaskFiles, full: bool) -> Option<CheckResult> 
             (true, _) => true,
             (false, why) => full && why == Absence::Unexplained,
         };
-        Finding::new(Rule::MissingFile, missing.describe()).minor_unless(required).at(&missing.path.place)
+        let finding =
+            Finding::new(Rule::MissingFile, missing.describe()).minor_unless(required).at(&missing.path.place);
+        let is_old = change.is_some_and(|change| change.was_already_missing(task, &missing.path.text));
+        if is_old { finding.into_old() } else { finding }
     });
     Some(CheckResult::from_findings(CheckKind::Files, findings.collect()))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::landing::RunCheck;
 use super::requirements::{self, Known};
 use super::{command, complexity, coverage, files, proof, standing, stubs};
+use crate::change::Change;
 use crate::model::{CheckKind, CheckOutcome, CheckResult, Depth, Evidence, Outcome, Task, TaskFiles, TaskVerdict};
 use crate::plan::{Planned, Step};
 
@@ -23,6 +24,7 @@ pub struct Subject<'a> {
     pub files: &'a TaskFiles,
     pub requirements: &'a Known<'a>,
     pub siblings: &'a HashMap<&'a str, &'a Task>,
+    pub change: Option<&'a Change>,
 }
 
 impl<'a> Judge<'a> {
@@ -59,12 +61,12 @@ impl<'a> Judge<'a> {
     fn own_checks(&self, subject: &Subject) -> Vec<CheckResult> {
         let Subject { task, planned, files, .. } = *subject;
         let evidence = self.evidence;
-        let mut checks = Vec::from_iter(files::check(task, files, self.full));
+        let mut checks = Vec::from_iter(files::check(task, files, self.full, subject.change));
         checks.extend(requirements::check(task, subject.requirements));
         if task.rules.depth != Depth::Everything {
             return checks;
         }
-        checks.extend(standing::drift(task));
+        checks.extend(standing::drift(task, subject.change));
         checks.extend(planned.commands.iter().map(|step| command::check(*step, &evidence.observations[step.job])));
         let has_files = task.declared_files().next().is_some() || !files.sources.is_empty();
         let sources = has_files.then_some(&*files.sources);

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::change::Change;
 use crate::model::words::shell_word;
 use crate::model::{CheckKind, CheckResult, Drift, Finding, Rule, Severity, Status, Task};
 
-pub fn drift(task: &Task) -> Option<CheckResult> {
+pub fn drift(task: &Task, change: Option<&Change>) -> Option<CheckResult> {
     let accept = format!(
         "once the task is reviewed against the new text: autospec verify --accept-drift {}",
         shell_word(&task.id)
@@ -20,6 +21,8 @@ pub fn drift(task: &Task) -> Option<CheckResult> {
             Some(Finding::new(Rule::Drift, message).with_detail(Some(detail)))
         }
     };
+    let is_old = change.is_some_and(|change| change.had_already_drifted(task));
+    let finding = finding.map(|finding| if is_old { finding.into_old() } else { finding });
     Some(CheckResult::from_findings(CheckKind::Drift, Vec::from_iter(finding.map(|finding| finding.at(&task.place)))))
 }
 

@@ -33,8 +33,11 @@ pub struct Args {
     #[arg(long)]
     recheck: bool,
     /// Take the tasks that changed since the merge base with REF, and guard their checks
-    #[arg(long, value_name = "REF")]
+    #[arg(long, value_name = "REF", group = "base")]
     since: Option<String>,
+    /// The same since the default branch or, on that branch, since its upstream or the last pass
+    #[arg(long, group = "base")]
+    changed: bool,
     /// Leave the task files as they are
     #[arg(long)]
     no_write: bool,
@@ -66,7 +69,7 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     accept_drift: Vec<String>,
     /// Make the guard's findings minor issues, and report this reason
-    #[arg(long, value_name = "REASON", requires = "since", value_parser = parse_reason)]
+    #[arg(long, value_name = "REASON", requires = "base", value_parser = parse_reason)]
     accept_guard: Option<String>,
     /// Run only share K of N of the commands, and judge nothing
     #[arg(long, value_name = "K/N", requires = "evidence", conflicts_with = "from_evidence", value_parser = parse_shard)]
@@ -98,6 +101,7 @@ impl Args {
             common.directory.as_ref().map(|folder| format!("-C {}", shell_word(&folder.to_string_lossy()))),
             common.level.map(|level| format!("--level {}", level.name())),
             self.since.as_ref().map(|reference| format!("--since {}", shell_word(reference))),
+            self.changed.then(|| "--changed".to_owned()),
             self.no_write.then(|| "--no-write".to_owned()),
         ];
         flags.into_iter().flatten().fold("autospec verify".to_owned(), |line, flag| format!("{line} {flag}"))
@@ -111,6 +115,7 @@ impl Args {
             recheck: self.recheck,
             level: common.level,
             since: self.since.clone(),
+            changed: self.changed,
             no_write: self.no_write,
             allow_empty: self.allow_empty,
             jobs: self.jobs.map(usize::from),

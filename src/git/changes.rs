@@ -1,133 +1,219 @@
-//! What differs from the merge base, uncommitted work included.
+//! What differs from a commit, uncommitted work included.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{fields, line, listing, run};
+use super::blobs::{self, Blob};
+use super::command::{fields, line, query};
+use super::index::{self, SUBMODULE_MODE, Staged};
+use super::{renames, run};
 use crate::error::{Error, Result};
-use crate::model::words::shell_word;
+use crate::model::pattern::path_from;
 
-/// Larger files are known to have changed, but their old content is not loaded.
-const MAX_BLOB_BYTES: usize = 64 << 20;
+const LINK_MODE: u32 = 0o120000;
+
+pub(super) type Files = BTreeMap<String, FileChange>;
 
 #[derive(Clone, Debug, Default)]
 pub struct FileChange {
     /// Whether the base has a file here.
     pub existed: bool,
     pub exists: bool,
-    /// Its content at the base; `None` also for a submodule and for a very large file.
-    pub before: Option<Arc<[u8]>>,
     /// Its mode at the base, such as `0o100755`.
     pub old_mode: u32,
     /// The removed path that this new file came from.
     pub renamed_from: Option<String>,
+    pub(super) blob: Option<Arc<Blob>>,
 }
 
-pub fn merge_base(root: &Path, reference: &str) -> Result<String> {
-    let shallow = line(root, &["rev-parse", "--is-shallow-repository"])? == "true";
-    let commit =
-        line(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{reference}^{{commit}}")]);
-    let base = commit.as_ref().ok().and_then(|commit| line(root, &["merge-base", commit, "HEAD"]).ok());
-    base.ok_or_else(|| {
-        let message = match (shallow, commit.is_ok()) {
-            (true, _) => format!("this shallow clone lacks the base of `{reference}`"),
-            (false, true) => format!("`{reference}` and HEAD have no commit in common"),
-            (false, false) => format!("git knows no commit named `{reference}`"),
-        };
-        let branch = reference.strip_prefix("origin/").unwrap_or(reference);
-        let is_name = !branch.contains(['~', '^']) && !branch.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let target = if branch == reference { "heads" } else { "remotes/origin" };
-        let refspec = if is_name && commit.is_err() {
-            format!(" origin {}", shell_word(&format!("{branch}:refs/{target}/{branch}")))
-        } else {
-            String::new()
-        };
-        let help = format!("check the name, or run `git fetch{}{refspec}`", if shallow { " --unshallow" } else { "" });
-        Error::new(message, help)
-    })
+impl FileChange {
+    /// A file that the base lacks.
+    pub fn added() -> Self {
+        Self { exists: true, ..Self::default() }
+    }
+
+    /// One that held this content, without a repository.
+    #[cfg(any(fuzzing, test))]
+    pub fn having_held(content: Option<Arc<[u8]>>) -> Self {
+        Self { existed: content.is_some(), blob: content.map(Blob::holding).map(Arc::new), ..Self::default() }
+    }
+
+    /// Its content at the base; `None` also for a submodule and for a very large file.
+    pub fn before(&self) -> Option<Arc<[u8]>> {
+        self.blob.as_ref()?.content()
+    }
+
+    pub fn was_file(&self) -> bool {
+        self.blob.is_some()
+    }
+
+    pub fn was_link(&self) -> bool {
+        self.old_mode == LINK_MODE
+    }
+
+    fn of_entry(repository: &Arc<Path>, old_mode: u32, id: &str, exists: bool) -> Self {
+        let has_content = old_mode != 0 && old_mode != SUBMODULE_MODE;
+        let blob = has_content.then(|| Arc::new(Blob::new(repository, id)));
+        Self { existed: old_mode != 0, exists, old_mode, renamed_from: None, blob }
+    }
 }
 
-/// Keyed by path from `root`. A rename is a removal and an addition.
-pub fn changes_since(root: &Path, base: &str) -> Result<BTreeMap<String, FileChange>> {
-    // Plumbing, because `git diff` refreshes the index.
-    let raw = run(root, &["diff-index", "--raw", "-z", "--relative", "--no-abbrev", "-M", base, "--"], &[])?;
-    let mut changes: BTreeMap<String, FileChange> = BTreeMap::new();
-    let mut blobs = Vec::new();
-    let mut fields = fields(&raw);
+/// Keyed by path from the root. A rename is a removal and an addition.
+#[derive(Default)]
+pub struct Difference {
+    /// The root's own files. A submodule in which anything differs is one of them.
+    pub files: Files,
+    /// The files above the root, whose paths start with `../`, and those inside submodules.
+    pub beyond: Files,
+    /// Every file of which git can tell whether it changed.
+    pub visible: BTreeSet<String>,
+}
+
+/// `root` is canonical.
+pub fn changes_since(root: &Path, base: &str) -> Result<Difference> {
+    let top = PathBuf::from(line(root, &["rev-parse", "--show-toplevel"])?);
+    let top = top.canonicalize().map_err(|error| Error::io(format!("find {}", top.display()), &error))?;
+    let whole = of_repository(&top.as_path().into(), root, base)?;
+    if top == root {
+        return Ok(whole);
+    }
+    let from_root = |path: &str| path_from(root, &top.join(path));
+    let is_inside = |path: &String| !path.starts_with("../");
+    let visible = whole.visible.iter().map(|path| from_root(path)).collect();
+    let beyond = whole.beyond.into_iter().map(|(path, file)| (from_root(&path), file)).collect();
+    let mut difference = Difference { files: Files::new(), beyond, visible };
+    for (path, file) in whole.files {
+        let (path, renamed_from) = (from_root(&path), file.renamed_from.as_deref().map(from_root).filter(is_inside));
+        let files = if is_inside(&path) { &mut difference.files } else { &mut difference.beyond };
+        files.insert(path, FileChange { renamed_from, ..file });
+    }
+    Ok(difference)
+}
+
+/// What git's index says, which may be too much or too little.
+#[derive(Default)]
+struct Reported {
+    files: Files,
+    /// Those that may have been touched only.
+    doubtful: HashSet<String>,
+    /// The base's commit of each submodule that is reported.
+    submodules: BTreeMap<String, String>,
+}
+
+/// Untracked files are looked for only in `folder`.
+fn of_repository(top: &Arc<Path>, folder: &Path, base: &str) -> Result<Difference> {
+    let (reported, untracked) = std::thread::scope(|scope| {
+        let listing = scope.spawn(|| index::untracked(folder));
+        (diff_index(top, base), listing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    let (mut reported, staged) = (reported?, index::staged(top)?);
+    let untracked: Vec<String> = untracked?.iter().map(|file| file.path.to_string_lossy().into_owned()).collect();
+    for path in &untracked {
+        reported.files.entry(path.clone()).or_default().exists = true;
+    }
+    add_unwatched(top, &staged, &mut reported);
+    let mut files = without_touched(top, reported.files, &reported.doubtful)?;
+    renames::pair_unstaged(top, &mut files);
+    let visible = staged.iter().map(|entry| entry.path.clone()).chain(untracked).collect();
+    let mut difference = Difference { files, beyond: Files::new(), visible };
+    for entry in staged.iter().filter(|entry| entry.mode == SUBMODULE_MODE) {
+        let is_new = difference.files.get(&entry.path).is_some_and(|file| file.old_mode != SUBMODULE_MODE);
+        let base = (!is_new).then(|| reported.submodules.get(&entry.path).unwrap_or(&entry.id).as_str());
+        add_submodule(top, &entry.path, base, &mut difference)?;
+    }
+    Ok(difference)
+}
+
+fn diff_index(top: &Arc<Path>, base: &str) -> Result<Reported> {
+    // Plumbing, because `git diff` refreshes the index. The flag overrides a setting that would hide a submodule.
+    let args = ["diff-index", "--raw", "-z", "--no-abbrev", "-M", "--ignore-submodules=dirty", base, "--"];
+    let raw = run(top, &args, &[])?;
+    let (mut reported, mut fields) = (Reported::default(), fields(&raw));
     while let (Some(header), Some(path)) = (fields.next(), fields.next()) {
-        let [old_mode, new_mode, blob, _, status] = header[1..].split(' ').collect::<Vec<_>>()[..] else { continue };
+        let [old_mode, new_mode, old_id, new_id, status] = header[1..].split(' ').collect::<Vec<_>>()[..] else {
+            return Err(Error::new(format!("cannot read `{header}` from `git diff-index`"), "try a newer git"));
+        };
         let renamed_to = if status.starts_with('R') { fields.next() } else { None };
         let exists = new_mode != "000000" && renamed_to.is_none();
         let mode = u32::from_str_radix(old_mode, 8).unwrap_or(0);
-        changes.insert(path.clone(), FileChange { existed: mode != 0, exists, old_mode: mode, ..Default::default() });
-        if !matches!(old_mode, "000000" | "160000") {
-            blobs.push((path.clone(), blob.to_owned(), old_mode == new_mode || !exists));
+        if mode == SUBMODULE_MODE {
+            reported.submodules.insert(path.clone(), old_id.to_owned());
+        } else if exists && old_mode == new_mode && new_id.bytes().all(|digit| digit == b'0') {
+            reported.doubtful.insert(path.clone());
+        }
+        let mut file = FileChange::of_entry(top, mode, old_id, exists);
+        // A file that left the index may still be on the disk, and even be ignored.
+        if !exists && top.join(&path).symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+            file.exists = true;
+            reported.doubtful.insert(path.clone());
         }
         if let Some(new) = renamed_to {
-            changes.insert(new, FileChange { exists: true, renamed_from: Some(path), ..FileChange::default() });
+            let renamed_from = (!file.exists).then(|| path.clone());
+            reported.files.insert(new, FileChange { renamed_from, ..FileChange::added() });
         }
+        reported.files.insert(path, file);
     }
-    add_untracked(root, &mut changes)?;
-    let contents = read_blobs(root, blobs.iter().map(|(_, blob, _)| blob.as_str()))?;
-    for ((path, _, same_mode), before) in blobs.into_iter().zip(contents) {
-        // The index only knows that the file was touched.
-        if same_mode && before.as_ref().is_some_and(|before| same_on_disk(&root.join(&path), before)) {
-            changes.remove(&path);
-        } else if let Some(change) = changes.get_mut(&path) {
-            change.before = before;
-        }
-    }
-    pair_untracked_renames(root, &mut changes);
-    Ok(changes)
+    Ok(reported)
 }
 
-fn add_untracked(root: &Path, changes: &mut BTreeMap<String, FileChange>) -> Result<()> {
-    for path in fields(&listing(root, false, true)?) {
-        changes.entry(path.trim_end_matches('/').to_owned()).or_default().exists = true;
+/// The files that git was told not to look at.
+fn add_unwatched(top: &Arc<Path>, staged: &[Staged], reported: &mut Reported) {
+    for entry in staged.iter().filter(|entry| entry.is_unwatched && entry.mode != SUBMODULE_MODE) {
+        let exists = top.join(&entry.path).symlink_metadata().is_ok();
+        if (exists || !entry.may_be_absent) && !reported.files.contains_key(&entry.path) {
+            reported.files.insert(entry.path.clone(), FileChange::of_entry(top, entry.mode, &entry.id, exists));
+            reported.doubtful.insert(entry.path.clone());
+        }
+    }
+}
+
+fn without_touched(top: &Path, mut files: Files, doubtful: &HashSet<String>) -> Result<Files> {
+    let is_plain = |path: &&String| top.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
+    let plain: Vec<&String> = doubtful.iter().filter(is_plain).collect();
+    for (path, id) in plain.iter().zip(blobs::ids_on_disk(top, &plain)?) {
+        if files[*path].blob.as_ref().is_some_and(|blob| blob.id == id) {
+            files.remove(*path);
+        }
+    }
+    blobs::prepare(&files.values().filter_map(|file| file.blob.as_deref()).collect::<Vec<_>>())?;
+    // That leaves links, and files that were committed with the line ends that git would now convert.
+    files.retain(|path, file| {
+        let before = file.blob.as_ref().and_then(|blob| blob.loaded()).filter(|_| doubtful.contains(path));
+        !before.is_some_and(|before| holds(&top.join(path), &before))
+    });
+    Ok(files)
+}
+
+/// As in git, the content of a link is where it points.
+fn holds(path: &Path, content: &[u8]) -> bool {
+    if let Ok(target) = fs::read_link(path) {
+        return target.as_os_str().as_encoded_bytes() == content;
+    }
+    let has_the_size = fs::metadata(path).is_ok_and(|now| now.is_file() && now.len() == content.len() as u64);
+    has_the_size && fs::read(path).is_ok_and(|now| now == content)
+}
+
+/// Nothing becomes visible in a submodule that is not checked out, or that lacks the base's commit.
+fn add_submodule(top: &Path, path: &str, base: Option<&str>, difference: &mut Difference) -> Result<()> {
+    let folder: Arc<Path> = top.join(path).into();
+    if !folder.join(".git").exists() {
+        return Ok(());
+    }
+    let base = match base {
+        Some(commit) => commit.to_owned(),
+        None => line(&folder, &["hash-object", "-t", "tree", "--stdin"])?,
+    };
+    let is_known = query(&folder, &["rev-parse", "--verify", "--quiet", &format!("{base}^{{tree}}")], &[])?.is_some();
+    let inner = if is_known { of_repository(&folder, &folder, &base)? } else { Difference::default() };
+    if !is_known || !inner.files.is_empty() {
+        let changed = FileChange { existed: true, old_mode: SUBMODULE_MODE, ..FileChange::added() };
+        difference.files.entry(path.to_owned()).or_insert(changed);
+    }
+    difference.visible.extend(inner.visible.iter().map(|file| format!("{path}/{file}")));
+    for (file, change) in inner.files.into_iter().chain(inner.beyond) {
+        difference.beyond.insert(format!("{path}/{file}"), FileChange { renamed_from: None, ..change });
     }
     Ok(())
-}
-
-fn read_blobs<'a>(root: &Path, ids: impl Iterator<Item = &'a str>) -> Result<Vec<Option<Arc<[u8]>>>> {
-    let ids: Vec<&str> = ids.collect();
-    if ids.is_empty() {
-        return Ok(Vec::new());
-    }
-    let sizes = run(root, &["cat-file", "--batch-check=%(objectsize)"], (ids.join("\n") + "\n").as_bytes())?;
-    let loadable = |size: &str| size.parse::<usize>().ok().filter(|size| *size <= MAX_BLOB_BYTES);
-    let sizes: Vec<_> = String::from_utf8_lossy(&sizes).lines().map(loadable).collect();
-    let wanted: String =
-        ids.iter().zip(&sizes).filter(|(_, size)| size.is_some()).flat_map(|(id, _)| [id, "\n"]).collect();
-    let output = run(root, &["cat-file", "--batch"], wanted.as_bytes())?;
-    let mut rest = &output[..];
-    let mut next = |size: usize| {
-        let start = memchr::memchr(b'\n', rest)? + 1;
-        let content = rest.get(start..start + size)?;
-        rest = rest.get(start + size + 1..)?;
-        Some(content.into())
-    };
-    Ok(sizes.into_iter().map(|size| next(size?)).collect())
-}
-
-fn same_on_disk(path: &Path, before: &[u8]) -> bool {
-    let link = fs::read_link(path).map(|target| target.into_os_string().into_vec());
-    let plausible = || fs::metadata(path).is_ok_and(|now| now.is_file() && now.len() == before.len() as u64);
-    link.ok().or_else(|| fs::read(plausible().then_some(path)?).ok()).is_some_and(|now| now == before)
-}
-
-/// Git sees a rename only once it is staged.
-fn pair_untracked_renames(root: &Path, changes: &mut BTreeMap<String, FileChange>) {
-    let removed = changes.iter().filter(|(_, change)| !change.exists);
-    let removed: HashMap<Arc<[u8]>, String> =
-        removed.filter_map(|(path, change)| Some((change.before.clone()?, path.clone()))).collect();
-    let sizes: std::collections::HashSet<u64> = removed.keys().map(|content| content.len() as u64).collect();
-    for (path, change) in changes.iter_mut().filter(|(_, change)| !change.existed && change.renamed_from.is_none()) {
-        let path = root.join(path);
-        if fs::metadata(&path).is_ok_and(|now| now.is_file() && sizes.contains(&now.len())) {
-            change.renamed_from = fs::read(path).ok().and_then(|now| removed.get(&now[..]).cloned());
-        }
-    }
 }

@@ -1,47 +1,21 @@
 //! Questions for git. None of them changes the repository, not even its index.
 
+mod base;
+mod blobs;
 mod changes;
+mod command;
+mod index;
+mod renames;
 
-pub use changes::{FileChange, changes_since, merge_base};
+pub use base::{Base, default_base, merge_base};
+pub use changes::{Difference, FileChange, changes_since};
+pub use command::{is_in_repository, run};
+pub use index::{Listed, files_around, files_in};
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use crate::error::{Error, Result};
-
-/// Runs git and returns what it printed. Paths among the arguments are literal.
-pub fn run(root: &Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-    let mut command = Command::new("git");
-    command.args(args).current_dir(root).env("GIT_OPTIONAL_LOCKS", "0");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let failed = |error| Error::new(format!("cannot run git: {error}"), "install git, and put it on PATH");
-    let mut child = command.spawn().map_err(failed)?;
-    let stdin = child.stdin.take().filter(|_| !input.is_empty());
-    let output = std::thread::scope(|scope| {
-        // From another thread, since git answers while it reads.
-        if let Some(mut stdin) = stdin {
-            scope.spawn(move || stdin.write_all(input));
-        }
-        child.wait_with_output()
-    })
-    .map_err(failed)?;
-    if !output.status.success() {
-        let message = format!("`git {}` failed: {}", args[0], String::from_utf8_lossy(&output.stderr).trim());
-        return Err(Error::new(message, "run this inside a working git repository"));
-    }
-    Ok(output.stdout)
-}
-
-fn line(root: &Path, args: &[&str]) -> Result<String> {
-    Ok(String::from_utf8_lossy(&run(root, args, &[])?).trim().to_owned())
-}
-
-fn fields(output: &[u8]) -> impl Iterator<Item = String> {
-    let fields = output.split(|byte| *byte == 0).filter(|field| !field.is_empty());
-    fields.map(|field| String::from_utf8_lossy(field).into_owned())
-}
+use command::{fields, line, query};
 
 pub fn branch(root: &Path) -> Option<String> {
     line(root, &["symbolic-ref", "--quiet", "--short", "HEAD"]).ok()
@@ -51,29 +25,25 @@ pub fn user_name(root: &Path) -> Option<String> {
     line(root, &["config", "user.name"]).ok().filter(|name| !name.is_empty())
 }
 
-/// The paths in the index, and the untracked ones that are not ignored, each ended by a NUL.
-pub fn listing(root: &Path, tracked: bool, untracked: bool) -> Result<Vec<u8>> {
-    let mut args = vec!["ls-files", "-z"];
-    args.extend(tracked.then_some("--cached"));
-    args.extend(untracked.then_some(["--others", "--exclude-standard"]).into_iter().flatten());
-    run(root, &args, &[])
-}
-
 /// The tracked files that an ignore rule matches, and that git therefore does not ignore.
 pub fn tracked_despite_rules(root: &Path) -> BTreeSet<String> {
     let listed = run(root, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], &[]);
     fields(&listed.unwrap_or_default()).collect()
 }
 
-/// Those of `paths` that git ignores.
+/// Those of `paths` that git ignores. The answer only ever excuses a path, so one that git cannot judge is left out.
 pub fn ignored<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) -> HashSet<String> {
+    // Git refuses the whole question for one path behind a link or in a submodule.
+    let is_boundary = |folder: &Path| root.join(folder).is_symlink() || root.join(folder).join(".git").exists();
+    let is_ours = |path: &&str| !Path::new(path).ancestors().filter(|part| part.file_name().is_some()).any(is_boundary);
     // A missing folder is only known to be one by its slash.
-    let input: String = paths.flat_map(|path| ["./", path, "\0./", path, "/\0"]).collect();
-    let output = run(root, &["check-ignore", "-z", "--stdin"], input.as_bytes()).unwrap_or_default();
+    let input: String = paths.filter(is_ours).flat_map(|path| ["./", path, "\0./", path, "/\0"]).collect();
+    let output = query(root, &["check-ignore", "-z", "--stdin"], input.as_bytes()).ok().flatten().unwrap_or_default();
     fields(&output).map(|path| path.trim_start_matches("./").trim_end_matches('/').to_owned()).collect()
 }
 
 /// The files that this branch once had and has no more, in its history or in the work tree.
+/// The answer only ever excuses a path, so it is empty where git has no history.
 pub fn removed(root: &Path) -> BTreeSet<String> {
     let only_removals = ["-z", "--name-only", "--no-renames", "--relative", "--diff-filter=D"];
     let ask =

@@ -6,8 +6,8 @@ use super::checks::{self, Gate};
 use super::files::Files;
 use super::{Change, Concern, Pairs, keys, replaced, standing, warning};
 use crate::block::keys::BLOCK;
+use crate::change::Entry;
 use crate::model::{Block, Depth, Finding, Rule, Severity, Spec, Task};
-use crate::plan::Entry;
 
 pub fn compare<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
     let mut files = Files::new(change);

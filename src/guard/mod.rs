@@ -15,10 +15,10 @@ pub use approvals::added_approvals;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use crate::change::Pairs;
 use crate::config::Config;
 use crate::git::FileChange;
 use crate::model::{Finding, Rule, Severity, Spec, Task};
-use crate::plan::Pairs;
 
 /// The whole project, before and after.
 pub struct Change<'a> {
@@ -56,7 +56,7 @@ pub fn inspect<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
 impl Change<'_> {
     fn content_before(&self, path: &str) -> Option<Vec<u8>> {
         match self.files.get(path) {
-            Some(file) => file.before.as_deref().map(<[u8]>::to_vec),
+            Some(file) => file.before().as_deref().map(<[u8]>::to_vec),
             None => self.content_after(path),
         }
     }

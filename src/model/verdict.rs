@@ -15,6 +15,9 @@ pub struct Verdict {
     /// Why nothing was verified, and what to do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// With `--since` or `--changed`: what the change was compared with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<BaseCommit>,
     pub summary: Summary,
     /// The checks of the run: project checks, `scope` and `guard`.
     pub checks: Vec<CheckResult>,
@@ -23,6 +26,14 @@ pub struct Verdict {
     pub approvals: Vec<Approval>,
     pub warnings: Vec<Problem>,
     pub errors: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct BaseCommit {
+    /// Such as `origin/main`.
+    pub name: String,
+    /// The merge base with it.
+    pub commit: String,
 }
 
 /// What a task file says, which anyone who can write the file can make it say.
@@ -208,6 +219,7 @@ impl Verdict {
             passed: false,
             conclusion,
             reason: None,
+            base: None,
             summary: Summary::default(),
             checks: Vec::new(),
             specs: Vec::new(),

@@ -1,12 +1,9 @@
 //! From tasks to the distinct jobs that check them. Nothing here touches the disk.
 
-mod baseline;
 mod jobs;
-mod pairs;
+mod reach;
 mod select;
 
-pub use baseline::Baseline;
-pub use pairs::{Entry, Pairs};
 pub use select::{Choice, Selection, names_task, select};
 
 use std::collections::BTreeSet;

@@ -1,6 +1,7 @@
 //! Which tasks a run takes, and why it leaves the others.
 
-use super::Baseline;
+use super::reach::Reach;
+use crate::change::Change;
 use crate::config::Config;
 use crate::model::{Depth, Spec, Status, Stored, Task, TaskVerdict};
 
@@ -10,14 +11,14 @@ pub struct Choice<'a> {
     /// Tasks to take besides the usual ones, even when another tool has passed them.
     pub also: &'a [String],
     pub recheck: bool,
-    pub baseline: Option<&'a Baseline>,
+    pub change: Option<&'a Change>,
 }
 
 /// For each task of each spec: `Ok` when it is selected, else the reason that it is skipped.
 pub type Selection = Vec<Vec<Result<(), String>>>;
 
 pub fn select(config: &Config, specs: &[Spec], choice: &Choice) -> Selection {
-    let since = choice.baseline.filter(|_| choice.tasks.is_empty()).map(|baseline| baseline.reach(config, specs));
+    let since = choice.change.filter(|_| choice.tasks.is_empty()).map(|change| Reach::new(change, config, specs));
     let decide = |spec: &Spec, task: &Task| {
         if !config.enabled {
             return Err("verification is off".to_owned());

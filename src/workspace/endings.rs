@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{Overlay, walk};
+use super::walk;
 
 /// Others' code, where no `.gitignore` says so.
 const FOREIGN: [&str; 3] = ["node_modules", ".venv", "site-packages"];
@@ -25,8 +25,7 @@ pub enum Fit {
 }
 
 impl Endings {
-    pub fn new(root: &Path, overlay: &Overlay) -> Self {
-        let overlaid = overlay.iter().map(|(path, content)| (path.clone(), content.is_some())).collect();
+    pub fn new(root: &Path, overlaid: Vec<(String, bool)>) -> Self {
         Self { root: root.to_owned(), overlaid, reversed: OnceLock::new() }
     }
 

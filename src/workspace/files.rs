@@ -1,9 +1,8 @@
 //! From a task's paths to the files on disk.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use crate::git;
 use crate::lang::is_source;
@@ -19,7 +18,7 @@ pub struct Resolver<'a> {
     found: HashMap<String, Found>,
     folders: HashMap<(String, bool), Arc<BTreeSet<String>>>,
     sets: HashMap<[Vec<String>; 2], AllAndSources>,
-    tracked_despite_rules: OnceCell<BTreeSet<String>>,
+    tracked_despite_rules: OnceLock<BTreeSet<String>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -30,7 +29,7 @@ impl<'a> Resolver<'a> {
             found: HashMap::new(),
             folders: HashMap::new(),
             sets: HashMap::new(),
-            tracked_despite_rules: OnceCell::new(),
+            tracked_despite_rules: OnceLock::new(),
         }
     }
 
@@ -113,15 +112,21 @@ pub fn walk(root: &Path, folder: &str, skip_ignored: bool) -> BTreeSet<String> {
     if !start.canonicalize().is_ok_and(|real| real.starts_with(root)) {
         return BTreeSet::new();
     }
+    let files = entries(root, &start, skip_ignored)
+        .filter(|(path, is_link)| !is_link || is_file_inside(root, &root.join(path)));
+    files.map(|(path, _)| path.to_string_lossy().into_owned()).collect()
+}
+
+/// The files and links below `start`, from the root, each with whether it is a link.
+pub(super) fn entries(root: &Path, start: &Path, skip_ignored: bool) -> impl Iterator<Item = (PathBuf, bool)> {
     let mut walker = ignore::WalkBuilder::new(start);
     walker.standard_filters(skip_ignored).hidden(false).ignore(false);
     walker.require_git(root.ancestors().any(|folder| folder.join(".git").exists()));
     let entries = walker.filter_entry(|entry| entry.file_name() != ".git").build().flatten();
-    let files = entries.filter(|entry| match entry.file_type() {
-        Some(kind) if kind.is_symlink() => is_file_inside(root, entry.path()),
-        kind => kind.is_some_and(|kind| kind.is_file()),
-    });
-    files.filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_string_lossy().into_owned())).collect()
+    entries.filter_map(move |entry| {
+        let kind = entry.file_type().filter(|kind| kind.is_file() || kind.is_symlink())?;
+        Some((entry.path().strip_prefix(root).ok()?.to_owned(), kind.is_symlink()))
+    })
 }
 
 fn is_file_inside(root: &Path, path: &Path) -> bool {

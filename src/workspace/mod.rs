@@ -1,5 +1,6 @@
 //! Reading the user's tree: its root, its documents, and the files behind a task's paths.
 
+mod contents;
 mod digest;
 mod endings;
 mod files;
@@ -7,11 +8,12 @@ mod own_reports;
 pub mod scratch;
 mod tree;
 
+pub use contents::{Contents, Held};
 pub use digest::{Digest, Fingerprints, digest_bytes, digest_file};
 pub use endings::{Endings, Fit};
 pub use files::{Resolver, walk};
 pub use own_reports::{JUNIT_NAME, is_own_report, save_report};
-pub use tree::{MAX_FILE_BYTES, Overlay, Tree};
+pub use tree::{MAX_FILE_BYTES, Tree};
 
 use std::path::{Path, PathBuf};
 

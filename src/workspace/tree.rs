@@ -1,59 +1,116 @@
 //! The project's documents, as they are on disk or as they were at a commit.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Endings;
 use crate::document::{Document, Text};
+use crate::git::{Difference, FileChange};
 use crate::model::Problem;
+use crate::model::pattern::path_from;
+use crate::sys::path_from_bytes;
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// As many as Linux follows in one path.
+const MAX_LINKS: u32 = 40;
 
 /// Content that stands in for the disk's. `None` is a file that does not exist.
+#[cfg(any(fuzzing, test))]
 pub type Overlay = BTreeMap<String, Option<Arc<[u8]>>>;
 
 /// Each file is read once, so that an edit starts from the very text that was judged.
 pub struct Tree {
     pub root: PathBuf,
     pub endings: Arc<Endings>,
-    overlay: Overlay,
+    /// The files that are not as the disk has them.
+    earlier: BTreeMap<String, FileChange>,
     texts: Mutex<HashMap<String, Text>>,
 }
 
 impl Tree {
     pub fn on_disk(root: &Path) -> Self {
-        Self::with_overlay(root, Overlay::new())
+        Self::new(root, BTreeMap::new())
     }
 
+    pub fn at_base(root: &Path, difference: &Difference) -> Self {
+        // Where a folder became a submodule, both have its files, and the root's own knows what they held.
+        let all = difference.beyond.iter().chain(&difference.files);
+        Self::new(root, all.map(|(path, file)| (path.clone(), file.clone())).collect())
+    }
+
+    #[cfg(any(fuzzing, test))]
     pub fn with_overlay(root: &Path, overlay: Overlay) -> Self {
-        Self {
-            root: root.to_owned(),
-            endings: Arc::new(Endings::new(root, &overlay)),
-            overlay,
-            texts: Mutex::default(),
-        }
+        Self::new(root, overlay.into_iter().map(|(path, content)| (path, FileChange::having_held(content))).collect())
+    }
+
+    fn new(root: &Path, earlier: BTreeMap<String, FileChange>) -> Self {
+        let inside = earlier.iter().filter(|(path, _)| !path.starts_with("../"));
+        let endings = Endings::new(root, inside.map(|(path, file)| (path.clone(), file.existed)).collect());
+        Self { root: root.to_owned(), endings: Arc::new(endings), earlier, texts: Mutex::default() }
     }
 
     pub fn is_file(&self, path: &str) -> bool {
-        self.overlay.get(path).map_or_else(|| self.root.join(path).is_file(), Option::is_some)
+        let (path, earlier) = self.locate(path);
+        earlier.map_or_else(|| self.root.join(&*path).is_file(), FileChange::was_file)
     }
 
     /// Whether it is a file or a folder.
     pub fn has(&self, path: &str) -> bool {
-        self.overlay.get(path).map_or_else(|| self.root.join(path).exists(), Option::is_some)
+        let (path, earlier) = self.locate(path);
+        earlier.map_or_else(|| self.root.join(&*path).exists(), |file| file.existed)
     }
 
     /// The paths directly inside a folder, sorted. Some may be gone from this tree.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let prefix = if folder == "." { String::new() } else { format!("{folder}/") };
-        let on_disk = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+        let prefix_of = |folder: &str| if folder == "." { String::new() } else { format!("{folder}/") };
+        let (real, _) = self.locate(folder);
+        let on_disk = fs::read_dir(self.root.join(&*real)).into_iter().flatten().flatten();
         let mut names: BTreeSet<String> = on_disk.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        let overlaid = self.overlay.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix));
-        names.extend(overlaid.filter_map(|rest| rest.split('/').next()).map(str::to_owned));
+        let (prefix, real_prefix) = (prefix_of(folder), prefix_of(&real));
+        let earlier = self.earlier.range(real_prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&real_prefix));
+        names.extend(earlier.filter_map(|rest| rest.split('/').next()).filter(|name| *name != "..").map(str::to_owned));
         names.into_iter().map(|name| format!("{prefix}{name}")).collect()
+    }
+
+    /// The path with this tree's links followed, which is how git knows it. It may start with `..`.
+    pub fn real_path(&self, path: &str) -> String {
+        let (mut real, mut rest, mut links) = (self.root.clone(), PathBuf::from(path), 0);
+        while let Some(part) = rest.components().next() {
+            let mut tail: PathBuf = rest.components().skip(1).collect();
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => drop(real.pop()),
+                _ => real.push(part),
+            }
+            if let Some(target) = self.link_at(&real).filter(|_| links < MAX_LINKS) {
+                real.pop();
+                (tail, links) = (target.join(tail), links + 1);
+            }
+            rest = tail;
+        }
+        path_from(&self.root, &real)
+    }
+
+    fn link_at(&self, full: &Path) -> Option<PathBuf> {
+        match self.earlier.get(&path_from(&self.root, full)) {
+            Some(file) if file.was_link() => Some(path_from_bytes(&file.before()?).to_owned()),
+            Some(_) => None,
+            None => fs::read_link(full).ok(),
+        }
+    }
+
+    /// Where the path leads, and what was there if the disk does not show it.
+    fn locate<'p>(&self, path: &'p str) -> (Cow<'p, str>, Option<&FileChange>) {
+        if self.earlier.is_empty() {
+            return (path.into(), None);
+        }
+        let real = self.real_path(path);
+        let earlier = self.earlier.get(&real);
+        (real.into(), earlier)
     }
 
     /// `None` when there is no such file.
@@ -83,11 +140,12 @@ impl Tree {
     }
 
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
-        if let Some(overlaid) = self.overlay.get(path) {
-            return Ok(overlaid.as_deref().map(<[u8]>::to_vec));
+        let (path, earlier) = self.locate(path);
+        if let Some(file) = earlier {
+            return Ok(file.before().as_deref().map(<[u8]>::to_vec));
         }
         let unreadable = |error| Problem::error(format!("cannot read the file: {error}"), "check its permissions");
-        let full = self.root.join(path);
+        let full = self.root.join(&*path);
         let metadata = match fs::metadata(&full) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
             other => other.map_err(unreadable)?,

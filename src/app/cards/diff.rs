@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -57,7 +56,7 @@ pub fn diff(project: &Project, target: &Target, since: Option<&str>) -> Result<D
         let is_own = |path: &str| !is_output(path) && patterns.iter().any(|pattern| pattern.matches(path));
         let present = Resolver::new(root).union(&paths);
         let (against, changes) = changes_in_git(root, since, &paths, &is_own)?.unwrap_or_else(|| {
-            let new = |path: &String| (path.clone(), FileChange { exists: true, ..FileChange::default() });
+            let new = |path: &String| (path.clone(), FileChange::added());
             (Against::default(), present.iter().filter(|path| is_own(path)).map(new).collect())
         });
         let mut files: Vec<FileDiff> =
@@ -82,11 +81,11 @@ fn changes_in_git(
     is_own: &dyn Fn(&str) -> bool,
 ) -> Result<Option<(Against, Changes)>> {
     let changes_since = |base: &str| -> Result<Changes> {
-        Ok(git::changes_since(root, base)?.into_iter().filter(|(path, _)| is_own(path)).collect())
+        Ok(git::changes_since(root, base)?.files.into_iter().filter(|(path, _)| is_own(path)).collect())
     };
     let has_base = |name: &&str| ask(root, &["merge-base", name, "HEAD"]).is_some();
     let Some(reference) = since.or_else(|| MAIN_BRANCHES.into_iter().find(has_base)) else { return Ok(None) };
-    let changes = changes_since(&git::merge_base(root, reference)?)?;
+    let changes = changes_since(&git::merge_base(root, reference)?.commit)?;
     let base = Some(reference.to_owned());
     // Work that is committed on the main branch itself differs from nothing there.
     if let Some((commit, parent)) = (changes.is_empty() && since.is_none()).then(|| last_commit(root, paths)).flatten()
@@ -114,16 +113,16 @@ fn ask(root: &Path, args: &[&str]) -> Option<String> {
 
 fn file_diff(root: &Path, path: &str, change: &FileChange) -> FileDiff {
     let before = if change.existed {
-        change.before.as_deref().filter(|bytes| bytes.len() <= MAX_FILE_BYTES)
+        change.before().filter(|bytes| bytes.len() <= MAX_FILE_BYTES)
     } else {
-        Some(&[][..])
+        Some(Default::default())
     };
     let after = if change.exists { content(root, path) } else { Some(Vec::new()) };
     let (patch, note) = match before.zip(after) {
         None => (String::new(), Some("not shown: over 1 MiB, or not a file of the project")),
         Some((before, after)) if before.contains(&0) || after.contains(&0) => (String::new(), Some("binary")),
         Some((before, after)) => {
-            let (before, after) = (String::from_utf8_lossy(before), String::from_utf8_lossy(&after));
+            let (before, after) = (String::from_utf8_lossy(&before), String::from_utf8_lossy(&after));
             let lines =
                 similar::TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(&*before, &*after);
             let note = if change.exists { (!change.existed).then_some("new") } else { Some("removed") };
@@ -138,7 +137,7 @@ fn content(root: &Path, path: &str) -> Option<Vec<u8>> {
     let path = root.join(path);
     path.parent()?.canonicalize().ok().filter(|folder| folder.starts_with(root))?;
     if let Ok(link) = fs::read_link(&path) {
-        return Some(link.into_os_string().into_vec());
+        return Some(link.into_os_string().into_encoded_bytes());
     }
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES as u64)?;
     fs::read(path).ok()

@@ -10,8 +10,6 @@ use crate::app::{Project, trace, watch};
 use crate::error::{Error, Result};
 use crate::model::audit::ReviewMetrics;
 use crate::model::{Column, Task};
-use crate::sys::Stamp;
-use crate::workspace::walk;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -61,15 +59,7 @@ pub fn requirements(project: &Project, spec: Option<&str>) -> Result<Value> {
 
 /// Differs after any file of the project has changed. It reads none of them.
 pub fn pulse(root: &Path) -> blake3::Hash {
-    let mut stamps = watch::stamps(root);
-    // Git may ignore the task files, as it often does `.claude/`.
-    let sources = Project::open(None).map(|project| project.sources).unwrap_or_default();
-    let beside_tasks =
-        sources.iter().filter(|source| source.folder != ".").flat_map(|source| walk(root, &source.folder, false));
-    stamps.extend(
-        beside_tasks
-            .filter_map(|path| Some((Path::new(&path).to_owned(), Stamp::of(&root.join(path).metadata().ok()?)))),
-    );
+    let stamps = watch::stamps(root, &[]);
     let mut hasher = blake3::Hasher::new();
     for stamp in stamps.values() {
         hasher.update(&stamp.bytes());

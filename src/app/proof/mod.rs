@@ -55,9 +55,9 @@ pub fn prove(session: &Session, work: &Work, evidence: &mut Evidence, events: Ev
 
 fn owed<'a>(session: &'a Session, work: &Work<'a>) -> Option<(Vec<Claim<'a>>, Reverts<'a>)> {
     let config = &session.project.config;
-    let (base, baseline) = session.since.as_ref().filter(|_| config.enabled && config.level == Level::Full)?;
-    let reverts = Reverts { root: &session.project.root, changes: &base.changes };
-    Some((claims(work, baseline, &reverts), reverts))
+    let change = session.change.as_ref().filter(|_| config.enabled && config.level == Level::Full)?;
+    let reverts = Reverts { root: &session.project.root, changes: &change.files };
+    Some((claims(work, change, &reverts), reverts))
 }
 
 /// An observation, and the number that reports know it by.

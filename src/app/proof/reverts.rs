@@ -39,7 +39,7 @@ impl Reverts<'_> {
 
     /// A file whose old content is too large to have been loaded.
     pub fn unknown<'f>(&self, files: &'f BTreeSet<String>) -> Option<&'f String> {
-        files.iter().find(|path| self.changes[*path].existed && self.changes[*path].before.is_none())
+        files.iter().find(|path| self.changes[*path].existed && self.changes[*path].before().is_none())
     }
 
     /// `None` for a file to remove.
@@ -50,7 +50,7 @@ impl Reverts<'_> {
         if !change.exists && moved.is_some_and(|moved| moved.exists) {
             return None;
         }
-        let old = change.before.clone().or_else(|| moved?.before.clone());
+        let old = change.before().or_else(|| moved?.before());
         let is_new_module = |module: &str| self.is_new_module(path, module, files);
         let merge =
             |new: Vec<u8>| inline_tests::with_tests_of(old.as_deref().unwrap_or_default(), &new, &is_new_module);
@@ -58,8 +58,8 @@ impl Reverts<'_> {
     }
 
     fn only_tests_changed(&self, path: &str) -> bool {
-        let old = self.changes[path].before.as_deref().unwrap_or_default();
-        self.rust_source(path).is_some_and(|new| inline_tests::same_but_for_tests(old, &new))
+        let old = self.changes[path].before().unwrap_or_default();
+        self.rust_source(path).is_some_and(|new| inline_tests::same_but_for_tests(&old, &new))
     }
 
     /// Today's text of a Rust file that neither is nor was a link.

@@ -1,0 +1,144 @@
+//! What the change did to each task.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use super::pairs::{self, Position};
+use super::{After, Change, Paths};
+use crate::lang::is_source;
+use crate::model::pattern::{Pattern, normalize};
+use crate::model::{Depth, Spec, Status, Task};
+
+#[derive(Clone, Default)]
+pub struct TaskChange {
+    /// It claims to be done, and did not at the base. One that we reopened since still claims it.
+    pub is_newly_done: bool,
+    /// Git lacks its list, so nothing tells what it was at the base. If it claims to be done, it counts as newly so.
+    pub has_unknown_base: bool,
+    /// Git lacks its block or a file that it declares, so either may have changed.
+    pub has_unseen_files: bool,
+    /// The changed files that it names, or named at the base, whether they are source or not.
+    pub named: Paths,
+    /// The source files whose changed lines are its own, with removed files and both names of a renamed one.
+    /// Only a newly done task has any.
+    pub owned: Paths,
+    /// It names no changed source, and `owned` is what the other tasks left.
+    pub takes_the_rest: bool,
+    /// Another task owns some of the same lines.
+    pub is_shared: bool,
+    /// Those of `named` that it names one by one, and not by a folder or a glob.
+    pub(super) named_singly: Paths,
+    /// A file that it names has changed behind a link, and so under another name.
+    pub(super) is_linked: bool,
+    pub(super) earlier: Option<Position>,
+}
+
+/// A task on its way into the `Change`.
+pub(super) struct Compared {
+    pub key: crate::model::TaskKey,
+    pub has_own_work: bool,
+    pub change: TaskChange,
+}
+
+/// `visible` are the files of which git can tell whether they changed.
+pub(super) fn compare(change: &Change, after: &After, visible: &BTreeSet<String>) -> Vec<Compared> {
+    let mut finder = Finder { change, after, visible, named: HashMap::new(), unseen: HashMap::new() };
+    let today = pairs::entries(after.specs.iter().chain(&change.other_specs));
+    let compared = today.zip(&change.positions.earlier).map(|((spec, task), position)| Compared {
+        key: task.key(),
+        has_own_work: task.rules.depth == Depth::Everything,
+        change: finder.compare(spec, task, *position),
+    });
+    compared.collect()
+}
+
+/// Remembers what it has looked up, since many tasks name the same paths.
+struct Finder<'a> {
+    change: &'a Change,
+    after: &'a After<'a>,
+    visible: &'a BTreeSet<String>,
+    named: HashMap<Vec<&'a str>, TaskChange>,
+    unseen: HashMap<&'a str, bool>,
+}
+
+impl<'a> Finder<'a> {
+    fn compare(&mut self, spec: &Spec, task: &'a Task, position: Option<Position>) -> TaskChange {
+        let replaced = position.map(|position| pairs::entry(&self.change.earlier_specs, position).1);
+        let has_unknown_base = self.is_unseen(&task.place.file);
+        let earlier = replaced.filter(|earlier| !has_unknown_base && pairs::is_same_work(earlier, task));
+        let paths = task.paths().chain(replaced.into_iter().flat_map(Task::paths)).map(|path| &*path.text);
+        let files = self.files(paths.collect());
+        let blocks = task.checks().all_commands().map(|check| &*check.place.file);
+        let hinted_source = task.hints.iter().map(|hint| &*hint.text).filter(|path| is_source(path));
+        let mut needed = blocks.chain(task.declared_files().map(|file| &*file.text)).chain(hinted_source);
+        let has_unseen_files = needed.any(|path| self.is_unseen(path));
+        let is_newly_done = self.is_newly_done(task, earlier, &files.named, (self.after.is_named)(spec, task));
+        TaskChange { is_newly_done, has_unknown_base, has_unseen_files, earlier: earlier.and(position), ..files }
+    }
+
+    fn is_newly_done(&self, task: &Task, earlier: Option<&Task>, named: &Paths, is_asked_for: bool) -> bool {
+        let adds_file = || named.iter().any(|path| !self.change.files[path].existed);
+        let was_done = earlier.is_some_and(|earlier| match earlier.state.status {
+            // With no status, it was only a plan while it had no pass and lacked some of its files.
+            Status::Absent => earlier.state.record.passed() == Some(true) || !adds_file(),
+            status => status.claims_done(),
+        });
+        let claims_done = match task.state.status {
+            Status::Absent => !named.is_empty(),
+            status if status.claims_done() => true,
+            // We reopened it. If that was before the base, it makes a new claim only by new work.
+            _ => {
+                task.state.is_due(task.rules) && (!named.is_empty() || earlier.is_none_or(|it| it.state != task.state))
+            }
+        };
+        (claims_done || is_asked_for) && !was_done
+    }
+
+    /// Fills in only what follows from the paths.
+    fn files(&mut self, paths: Vec<&'a str>) -> TaskChange {
+        if let Some(known) = self.named.get(&paths) {
+            return known.clone();
+        }
+        let (mut named, mut named_singly, mut is_linked) = (BTreeSet::new(), BTreeSet::new(), false);
+        for path in paths.iter().filter_map(|path| normalize(path)) {
+            let real = self.after.tree.real_path(&path);
+            if real != path {
+                // The link itself may be what changed.
+                let links = Path::new(&path).ancestors().filter_map(|link| self.change.work.get(link.to_str()?));
+                let behind: Vec<String> = self.changed_under(&real).into_iter().chain(links.cloned()).collect();
+                is_linked |= !behind.is_empty();
+                named.extend(behind);
+            }
+            named.extend(self.changed_under(&path));
+            named_singly.extend([path, real].into_iter().filter(|path| self.change.work.contains(path)));
+        }
+        let found =
+            TaskChange { named: named.into(), named_singly: named_singly.into(), is_linked, ..TaskChange::default() };
+        self.named.insert(paths, found.clone());
+        found
+    }
+
+    /// A submodule stands for the files that changed in it.
+    fn changed_under(&self, path: &str) -> Vec<String> {
+        let pattern = Pattern::new(path);
+        let holds_a_match =
+            |folder: &&String| pattern.among(&self.change.beyond).any(|file| Path::new(file).starts_with(folder));
+        let submodules = self.change.submodules.iter().filter(holds_a_match);
+        pattern.among(&self.change.work).chain(submodules).cloned().collect()
+    }
+
+    /// Whether it is on the disk while git knows nothing of it.
+    fn is_unseen(&mut self, path: &'a str) -> bool {
+        let (tree, visible, change) = (self.after.tree, self.visible, self.change);
+        *self.unseen.entry(path).or_insert_with(|| {
+            let Some(path) = normalize(path) else { return false };
+            let real = tree.real_path(&path);
+            let is_visible = visible.contains(&real) || Pattern::new(&real).among(visible).next().is_some();
+            !is_visible && !change.files.contains_key(&real) && has_files(&tree.root, &real)
+        })
+    }
+}
+
+fn has_files(root: &Path, path: &str) -> bool {
+    root.join(path).is_file() || !crate::workspace::Resolver::new(root).union([&path.to_owned()]).is_empty()
+}
