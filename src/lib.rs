@@ -30,6 +30,7 @@ mod server;
 mod syntax;
 mod sys;
 mod toolchains;
+mod trial;
 mod workspace;
 
 use std::ffi::OsString;

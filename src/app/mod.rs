@@ -20,6 +20,7 @@ mod standing;
 mod status;
 mod store;
 mod survey;
+mod trials;
 mod verify;
 pub mod watch;
 

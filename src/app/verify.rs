@@ -39,7 +39,9 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
     };
     let mut evidence =
         survey::survey(&project.root, &work, observations, store.as_ref(), project.config.level == Level::Full);
-    proof::prove(&session, &work, &mut evidence, events)?;
+    let pool = session.pool(store.as_ref(), events);
+    proof::prove(&session, &work, &mut evidence, &pool)?;
+    evidence.proof_runs = pool.finish();
     let mut verdict = conclude::judge(&session, &work, &evidence);
     signals::check()?;
     match record::record(&session, &mut verdict, fingerprints, store.as_ref()) {

@@ -1,34 +1,32 @@
 //! `types`, `tests`, `lint` and every other command.
 
-use crate::model::words::{count, duration};
+use super::tests;
+use crate::model::words::duration;
 use crate::model::{
-    CheckKind, CheckOutcome, CheckResult, CommandCheck, CommandRun, Ending, Finding, Observation, Rule, TestCounts,
+    CheckKind, CheckOutcome, CheckResult, CommandCheck, CommandRun, Ending, Finding, Observation, Rule, TestRun,
 };
 use crate::plan::Step;
 
 pub fn check(step: Step, observation: &Observation) -> CheckResult {
     let check = step.check;
     let reported = check.test_report.as_ref().and_then(|path| observation.test_reports.get(path));
-    let tests = reported
-        .map_or(observation.tests.as_ref(), |report| report.as_ref().ok())
-        .filter(|_| check.kind == CheckKind::Tests);
-    let fault = fault(check, observation).or_else(|| match reported {
-        Some(Err(why)) => Some((Rule::TestReport, format!("has no usable test report: {why}"))),
-        _ => empty_green(tests?),
-    });
-    let failing =
-        tests.filter(|tests| !tests.failing.is_empty()).map(|tests| format!("failing: {}", tests.failing.join(", ")));
-    let finding = |(rule, message)| {
-        Finding::new(rule, format!("{} {message}", check.name)).minor_unless(check.must_pass).with_detail(failing)
+    let tests = observation.tests_of(check);
+    let mut findings = match (fault(check, observation), reported) {
+        (None, Some(Err(why))) => {
+            vec![Finding::new(Rule::TestReport, format!("{} has no usable test report: {why}", check.name))]
+        }
+        (fault, _) => failures(check, fault, tests),
     };
-    let mut result = CheckResult::new(check.kind, check.must_pass, Vec::from_iter(fault.map(finding)));
+    findings = findings.into_iter().map(|finding| finding.minor_unless(check.must_pass)).collect();
+    let mut result = CheckResult::new(check.kind, check.must_pass, findings);
     result.name.clone_from(&check.name);
     if observation.ending == Ending::Cancelled {
-        result.result = CheckOutcome::Skipped;
+        (result.result, result.findings) = (CheckOutcome::Skipped, Vec::new());
     } else if !result.failed() && observation.attempts > 1 {
         let message = format!("{} is flaky: it failed, then passed on a retry", check.name);
         result.findings.push(Finding::new(Rule::Flaky, message));
     }
+    result.findings.extend(tests.into_iter().flat_map(tests::flaky));
     result.blameless = observation.could_not_start();
     result.run = Some(CommandRun {
         command: check.command.line.clone(),
@@ -37,11 +35,33 @@ pub fn check(step: Step, observation: &Observation) -> CheckResult {
         duration_ms: observation.duration_ms,
         cached: observation.cached,
         attempts: observation.attempts,
-        tests: tests.cloned(),
+        tests: tests.map(TestRun::counts),
+        exit_code_only: check.kind == CheckKind::Tests && observation.attempts > 0 && tests.is_none(),
+        unmeasured: observation.test_run.iter().flat_map(|run| run.unmeasured.iter().cloned()).collect(),
         output: observation.output.clone(),
         job: step.job,
     });
     result
+}
+
+/// The tests that failed say more than the exit code that follows from them.
+fn failures(check: &CommandCheck, fault: Option<(Rule, String)>, run: Option<&TestRun>) -> Vec<Finding> {
+    let fault = fault.map(|(rule, message)| Finding::new(rule, format!("{} {message}", check.name)));
+    let Some(run) = run else { return Vec::from_iter(fault) };
+    let mut findings = tests::failures(run);
+    match fault {
+        None => {
+            findings.extend(tests::cut_short(run));
+            let hidden = tests::empty_green(&check.name, run);
+            findings.extend(hidden.filter(|finding| finding.rule == Rule::FailedTests || findings.is_empty()));
+        }
+        Some(fault) if fault.rule == Rule::ExitCode => {
+            findings.extend(tests::cut_short(run));
+            findings.extend(findings.is_empty().then_some(fault));
+        }
+        Some(fault) => findings.insert(0, fault),
+    }
+    findings
 }
 
 /// A shared command may have had more time, or more retries, than this check allows.
@@ -66,19 +86,7 @@ fn fault(check: &CommandCheck, observation: &Observation) -> Option<(Rule, Strin
     })
 }
 
-fn empty_green(tests: &TestCounts) -> Option<(Rule, String)> {
-    match (tests.failed, tests.passed, tests.skipped) {
-        (1.., ..) => Some((
-            Rule::FailedTests,
-            format!("exited with status 0, but {} failed", count(tests.failed as usize, "test")),
-        )),
-        (0, 0, 0) => Some((Rule::NoTests, "ran no test".to_owned())),
-        (0, 0, _) => Some((Rule::NoTests, "ran no test: all were skipped".to_owned())),
-        _ => None,
-    }
-}
-
 fn signal_name(signal: i32) -> String {
-    let name = signal_hook::low_level::signal_name(signal);
+    let name = crate::sys::signals::name(signal);
     name.map_or_else(|| format!("signal {signal}"), |name| format!("{name} (signal {signal})"))
 }

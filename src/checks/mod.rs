@@ -12,6 +12,7 @@ mod requirements;
 mod scope;
 mod standing;
 mod stubs;
+mod tests;
 
 pub use command::check as command_check;
 pub use complexity::covered_files;

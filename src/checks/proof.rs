@@ -90,6 +90,7 @@ fn judge(task: &Task, check: &CommandCheck, trial: &Trial) -> CheckResult {
 
 fn showing(check: &CommandCheck, trial: &Trial) -> Showing {
     let (control, tests) = (counts(check, &trial.control), counts(check, &trial.reverted));
+    let (control, tests) = (control.as_ref(), tests.as_ref());
     let nothing = |why: &str| Showing::Nothing(why.to_owned());
     let output = &trial.reverted.output;
     let any_failed = tests.is_some_and(|tests| tests.failed > 0);
@@ -125,9 +126,8 @@ fn names_a_failing_test(tests: Option<&TestCounts>) -> bool {
     tests.is_some_and(|tests| !tests.failing.iter().all(is_load_error))
 }
 
-fn counts<'a>(check: &CommandCheck, observation: &'a Observation) -> Option<&'a TestCounts> {
-    let reported = check.test_report.as_ref().and_then(|path| observation.test_reports.get(path)?.as_ref().ok());
-    reported.or(observation.tests.as_ref())
+fn counts(check: &CommandCheck, observation: &Observation) -> Option<TestCounts> {
+    observation.tests_of(check).map(crate::model::TestRun::counts)
 }
 
 /// Neither green nor the task's fault.

@@ -5,6 +5,7 @@ mod observe;
 mod output;
 mod schedule;
 
+pub use observe::observe;
 pub use schedule::Runner;
 
 #[derive(Clone, Copy, Debug)]

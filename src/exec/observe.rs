@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use super::names::Names;
 use super::output::{HeadAndTail, Lines};
@@ -63,15 +63,14 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
         tally.iter_mut().for_each(|tally| tally.line(line));
         names.iter_mut().for_each(|names| names.line(line));
     };
-    let started = Instant::now();
     let (child, pipe) = spawn::spawn(command, &cwd, probe.env())?;
-    let ending = process::follow(child, pipe, job.timeout, stop, &mut |chunk| {
+    let (ending, duration) = process::supervise(child, pipe, job.timeout, stop, &mut |chunk| {
         output.push(chunk);
         if wants.test_counts || wants.names {
             lines.push(chunk, &mut each_line);
         }
     });
-    let duration_ms = started.elapsed().as_millis() as u64;
+    let duration_ms = duration.as_millis() as u64;
     lines.flush(&mut each_line);
 
     let passed = ending == Ending::Exited(0);
@@ -80,14 +79,21 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
         reports.fresh(path).map_err(NoCoverage::BadReport)?;
         measure::coverage::read(&root.join(path), root, &cwd)
     };
-    let read_tests = |path: &String| reports.fresh(path).and_then(|()| measure::test_report::read(&root.join(path)));
-    let test_run = instruments.as_ref().and_then(Instruments::results);
+    let read_tests = |path: &String| {
+        reports
+            .fresh(path)
+            .and_then(|()| measure::test_report::read(&root.join(path)))
+            .map(|counts| from_counts(counts).into())
+    };
+    let test_run = instruments
+        .as_ref()
+        .and_then(Instruments::results)
+        .or_else(|| tally.and_then(TestTally::finish).map(from_counts));
     let measure = || probe.coverage(instruments.as_ref().map_or(Ok(Default::default()), Instruments::coverage)?);
     Ok(Observation {
         ending,
         duration_ms,
         output: output.finish().into(),
-        tests: test_run.as_ref().map(crate::model::TestRun::counts).or_else(|| tally.and_then(TestTally::finish)),
         test_run: test_run.map(Into::into),
         names: names.filter(|_| !passed).map(|names| names.finish(root, &command.cwd)).unwrap_or_default(),
         coverage: (passed && cover.is_some()).then(measure),
@@ -128,4 +134,15 @@ impl<'a> Reports<'a> {
 
 fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).ok()?.modified().ok()
+}
+
+fn from_counts(counts: crate::model::TestCounts) -> crate::model::TestRun {
+    use crate::model::{TestId, TestOutcome::*, TestResult, TestRun};
+    let of = |outcome, number: u64| (0..number.min(100_000) as usize).map(move |at| (outcome, at));
+    let tests = of(Failed, counts.failed).chain(of(Passed, counts.passed)).chain(of(Skipped, counts.skipped));
+    let tests = tests.map(|(outcome, at)| {
+        let name = counts.failing.get(at).filter(|_| outcome == Failed).cloned().unwrap_or_default();
+        TestResult { id: TestId { file: String::new(), name }, outcome, ..TestResult::default() }
+    });
+    TestRun { runners: ["a runner".to_owned()].into(), tests: tests.collect(), ..TestRun::default() }
 }

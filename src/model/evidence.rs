@@ -6,7 +6,9 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Complexity, Coverage, Mention, NoCoverage, Proof, Stub, TaskKey, TestCounts, TestId, TestRun};
+use super::{
+    CheckKind, Command, CommandCheck, Complexity, Coverage, Mention, NoCoverage, Proof, Stub, TaskKey, TestId, TestRun,
+};
 
 /// A distinct command, with all that the checks which name it ask for.
 #[derive(Clone, Debug)]
@@ -68,14 +70,13 @@ pub struct Observation {
     /// Head and tail, without colour codes.
     pub output: Arc<str>,
     pub cached: bool,
-    pub tests: Option<TestCounts>,
     /// `None` when no runner that we know reported.
     pub test_run: Option<Arc<TestRun>>,
     /// The files that a failure names: after a `/`, a path from the root; else perhaps the end of one.
     pub names: BTreeSet<String>,
     pub coverage: Option<Result<Coverage, NoCoverage>>,
     pub coverage_reports: BTreeMap<String, Result<Coverage, NoCoverage>>,
-    pub test_reports: BTreeMap<String, Result<TestCounts, String>>,
+    pub test_reports: BTreeMap<String, Result<Arc<TestRun>, String>>,
 }
 
 impl Observation {
@@ -93,13 +94,20 @@ impl Observation {
         matches!(self.ending, Ending::Exited(126 | 127) | Ending::NotStarted(_))
     }
 
+    /// The tests of a check: those of its own report, or else those that a runner reported.
+    pub fn tests_of(&self, check: &CommandCheck) -> Option<&TestRun> {
+        let reported = check.test_report.as_ref().and_then(|path| self.test_reports.get(path));
+        let followed = self.test_run.as_deref().filter(|run| !run.runners.is_empty());
+        let run = reported.map_or(followed, |report| report.as_deref().ok());
+        run.filter(|_| check.kind == CheckKind::Tests)
+    }
+
     /// Whether it passed at once and gave all that was asked of it.
     pub fn is_clean_pass(&self) -> bool {
-        let green = |counts: &TestCounts| counts.passed > 0 && counts.failed == 0;
         self.exited_zero()
             && self.attempts == 1
-            && self.tests.iter().all(green)
-            && self.test_reports.values().all(|report| report.as_ref().is_ok_and(green))
+            && self.test_run.iter().all(|run| run.is_green() && run.unmeasured.is_empty())
+            && self.test_reports.values().all(|report| report.as_ref().is_ok_and(|run| run.is_green()))
             && self.coverage.iter().chain(self.coverage_reports.values()).all(Result::is_ok)
     }
 }

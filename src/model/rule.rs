@@ -151,11 +151,6 @@ rules! {
         example: "tests has no usable test report: junit.xml does not exist",
         remedy: "Have the command write the report, or correct `test_report`.",
     }
-    ExitCodeOnly = "exit_code_only", Tests, Minor {
-        meaning: "The runner is not known, so nothing shows that a test ran.",
-        example: "only the exit code of tests is known",
-        remedy: "Have the runner write JUnit, and name the file in `test_report`.",
-    }
     Unmeasured = "unmeasured", Tests, Minor {
         meaning: "Something that was to be measured could not be. The command's own verdict stands.",
         example: "the lines that the tests executed were not measured",

@@ -90,6 +90,22 @@ impl TestRun {
         self.tests.iter().filter(move |test| test.outcome == outcome)
     }
 
+    /// Some test passed, and nothing went wrong. A runner that did not report says nothing against it.
+    pub fn is_green(&self) -> bool {
+        let has_fault = self.having(TestOutcome::Failed).next().is_some() || !self.is_whole();
+        !has_fault && (self.runners.is_empty() || self.having(TestOutcome::Passed).next().is_some())
+    }
+
+    /// Whether every test that was meant to run had its turn.
+    pub fn is_whole(&self) -> bool {
+        self.load_errors.is_empty() && self.cut_short.is_empty() && !self.stopped_early
+    }
+
+    /// Those of tests, and then those outside every test.
+    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
+        self.having(TestOutcome::Failed).filter_map(|test| test.failure.as_ref()).chain(&self.load_errors)
+    }
+
     /// Takes in what another runner of the same command reported.
     pub fn add(&mut self, other: Self) {
         for (file, measured) in other.lines {

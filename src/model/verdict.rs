@@ -138,6 +138,12 @@ pub struct CommandRun {
     pub attempts: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<TestCounts>,
+    /// It is to run tests, but no runner that we know reported, so nothing shows that any ran.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub exit_code_only: bool,
+    /// What kept us from following its runner. The command's own verdict stands.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmeasured: Vec<String>,
     /// Head and tail. Later checks that share the command get only its last lines.
     pub output: Arc<str>,
     /// Checks that share a command share this number.

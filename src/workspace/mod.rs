@@ -5,7 +5,6 @@ mod digest;
 mod endings;
 mod files;
 mod own_reports;
-pub mod scratch;
 mod tree;
 
 pub use contents::{Contents, Held};

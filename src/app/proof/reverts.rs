@@ -11,7 +11,7 @@ use crate::lang::is_test_file;
 use crate::measure::inline_tests;
 use crate::model::Command;
 use crate::model::pattern::normalize;
-use crate::workspace::scratch::Earlier;
+use crate::trial::Content;
 
 const INTERPRETERS: [&str; 9] = ["sh", "bash", "zsh", "python", "python3", "node", "tsx", "ruby", "perl"];
 const RUNNER_SETTINGS: [&str; 7] =
@@ -43,10 +43,10 @@ impl Reverts<'_> {
     }
 
     /// `None` for a file to remove.
-    pub fn earlier(&self, path: &str, files: &BTreeSet<String>) -> Option<Earlier> {
+    pub fn earlier(&self, path: &str, files: &BTreeSet<String>) -> Option<Content> {
         let change = &self.changes[path];
         let moved = other_module_file(path).filter(|other| files.contains(other)).map(|other| &self.changes[&other]);
-        let plain = |content: Arc<[u8]>| Earlier { content, mode: change.old_mode };
+        let plain = |content: Arc<[u8]>| Content { bytes: content, mode: Some(change.old_mode) };
         if !change.exists && moved.is_some_and(|moved| moved.exists) {
             return None;
         }
@@ -65,7 +65,7 @@ impl Reverts<'_> {
     /// Today's text of a Rust file that neither is nor was a link.
     fn rust_source(&self, path: &str) -> Option<Vec<u8>> {
         let file = self.root.join(path);
-        let is_plain = path.ends_with(".rs") && self.changes[path].old_mode != Earlier::LINK && !file.is_symlink();
+        let is_plain = path.ends_with(".rs") && self.changes[path].old_mode != Content::LINK && !file.is_symlink();
         is_plain.then(|| fs::read(file).ok()).flatten()
     }
 

@@ -7,6 +7,7 @@ mod environment;
 mod events;
 mod instruments;
 mod kit;
+pub mod layout;
 mod mutator;
 #[cfg(test)]
 pub mod tests;

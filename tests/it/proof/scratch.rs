@@ -71,7 +71,7 @@ fn an_old_build_does_not_stand_in_for_the_change() {
 
 fn scratch_folders(project: &Project) -> usize {
     let entries = fs::read_dir(project.outside.join("tmp")).unwrap().flatten();
-    entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("autospec-proof-")).count()
+    entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("autospec-trial-")).count()
 }
 
 /// A run that has reached the reverted copy, where it waits until `$OUT/go` exists.

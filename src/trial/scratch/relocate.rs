@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::selection::Zone;
 use crate::model::pattern::normalize;
 
 /// Both are canonical.
@@ -52,14 +51,6 @@ impl Relocation {
         }
         moved + &text[copied..]
     }
-}
-
-/// Files that installers write absolute paths into: launchers, editable installs and Go's workspace.
-pub fn may_name_the_tree(relative: &Path, zone: Zone) -> bool {
-    let name = relative.file_name().unwrap_or_default().to_string_lossy();
-    let is_launcher = relative.parent().is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin"));
-    let is_editable = name.ends_with(".pth") || name.ends_with(".egg-link") || name.contains("_editable_");
-    name == "go.work" || (zone == Zone::Dependencies && (is_launcher || is_editable))
 }
 
 #[cfg(test)]

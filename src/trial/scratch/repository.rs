@@ -1,13 +1,12 @@
 //! The user's repository, and a stand-in for it, since tests and Makefiles ask git for the top or a version.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::folder::remove;
 use crate::git;
+use crate::sys::path_from_bytes;
 
 pub struct Repository {
     pub top: PathBuf,
@@ -20,7 +19,7 @@ impl Repository {
     pub fn of(root: &Path) -> io::Result<Self> {
         let path = |args: &[&str]| {
             let answer = ask(root, &[&["rev-parse"], args].concat())?;
-            io::Result::Ok(root.join(OsStr::from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer))))
+            io::Result::Ok(root.join(path_from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer))))
         };
         let head = ask(root, &["rev-parse", "HEAD"])?;
         let format = if head.len() > 41 { "1\n[extensions]\nobjectformat = sha256" } else { "0" };
@@ -39,7 +38,7 @@ impl Repository {
     pub fn ignored(&self) -> io::Result<HashSet<PathBuf>> {
         let listing =
             ask(&self.top, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
-        Ok(listing.split(|byte| *byte == 0).map(|path| OsStr::from_bytes(path).into()).collect())
+        Ok(listing.split(|byte| *byte == 0).map(|path| path_from_bytes(path).into()).collect())
     }
 
     /// Makes `copy` a repository that reads the user's objects, and has no remote and no hook.
@@ -49,7 +48,7 @@ impl Repository {
         remove(&folder)?;
         fs::create_dir_all(folder.join("objects/info"))?;
         fs::create_dir(folder.join("refs"))?;
-        fs::write(folder.join("objects/info/alternates"), self.objects.as_os_str().as_bytes())?;
+        fs::write(folder.join("objects/info/alternates"), self.objects.as_os_str().as_encoded_bytes())?;
         self.files.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content))
     }
 }

@@ -4,13 +4,11 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::Metadata;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::folder::PREFIX;
+use crate::lang::runner::layout;
 
-const BUILD_FOLDERS: [&str; 12] =
-    ["target", "build", "_build", "dist", "out", "bin", "obj", ".build", ".next", ".turbo", ".gradle", ".cache"];
 /// Of one ignored file or folder, unless it holds dependencies.
 const MAX_IGNORED_BYTES: u64 = 256 << 20;
 const MAX_IGNORED_FILES: usize = 50_000;
@@ -30,7 +28,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(ignored: HashSet<PathBuf>, sources: &[&String]) -> Self {
+    pub fn new(ignored: HashSet<PathBuf>, sources: &[String]) -> Self {
         let stems = sources.iter().filter_map(|path| Some(Path::new(path).file_prefix()?.to_owned()));
         Self { ignored, stems: stems.collect() }
     }
@@ -41,10 +39,10 @@ impl Selection {
         if name == ".git" || (name.starts_with(PREFIX) && found.is_dir()) {
             return None;
         }
-        if outer == Zone::Dependencies || (!found.is_file() && holds_dependencies(original)) {
+        if outer == Zone::Dependencies || (!found.is_file() && layout::holds_dependencies(original)) {
             return Some(Zone::Dependencies);
         }
-        if found.is_dir() && (name == "__pycache__" || is_cache(original)) {
+        if found.is_dir() && layout::is_cache(original) {
             return None;
         }
         if outer == Zone::Project && !self.ignored.contains(relative) {
@@ -57,19 +55,11 @@ impl Selection {
     fn looks_built(&self, relative: &Path, found: &Metadata, outer: Zone) -> bool {
         let named_like_source = relative.file_prefix().is_some_and(|stem| self.stems.contains(stem));
         if found.is_file() {
-            let is_program = outer == Zone::Project && found.permissions().mode() & 0o111 != 0;
-            return named_like_source || is_program || relative.extension().is_some_and(|it| it == "tsbuildinfo");
+            let is_program = outer == Zone::Project && crate::sys::is_executable(found);
+            return named_like_source || is_program || layout::is_build_state(relative);
         }
-        outer == Zone::Project && BUILD_FOLDERS.iter().any(|name| relative.ends_with(name))
+        outer == Zone::Project && layout::is_build_folder(relative)
     }
-}
-
-fn holds_dependencies(folder: &Path) -> bool {
-    folder.ends_with("node_modules") || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| folder.join(mark).exists())
-}
-
-fn is_cache(folder: &Path) -> bool {
-    folder.join("CACHEDIR.TAG").exists()
 }
 
 fn is_too_large(path: &Path) -> bool {

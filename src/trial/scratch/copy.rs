@@ -1,17 +1,15 @@
 //! Copies the tree, and later brings the copy back to that state.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::folder::remove;
-use super::relocate::{Relocation, may_name_the_tree};
+use super::relocate::Relocation;
 use super::selection::{Selection, Zone};
-
-/// Changes when a file is written, replaced or given another mode.
-type Stamp = (u64, u64, u32, [i64; 4]);
+use crate::lang::runner::layout;
+use crate::sys::{self, Stamp};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Copied {
@@ -60,11 +58,11 @@ impl Copier {
         Ok(())
     }
 
-    /// A `node_modules` that lies elsewhere counts as a folder, since its own links may lead back to the tree.
+    /// Dependencies that lie elsewhere count as a folder, since their own links may lead back to the tree.
     fn inspect(&self, relative: &Path, outer: Zone) -> io::Result<Metadata> {
         let original = self.relocation.from.join(relative);
         let lies_elsewhere = outer != Zone::Dependencies
-            && relative.ends_with("node_modules")
+            && layout::may_link_to_source(relative)
             && original.canonicalize().is_ok_and(|real| !real.starts_with(&self.relocation.from));
         if lies_elsewhere { original.metadata() } else { original.symlink_metadata() }
     }
@@ -74,20 +72,26 @@ impl Copier {
         let (original, copy) = (self.relocation.from.join(relative), self.relocation.to.join(relative));
         if found.is_dir() {
             fs::create_dir(&copy)?;
-            fs::set_permissions(copy, Permissions::from_mode(found.mode() | 0o700))?;
+            sys::set_mode(&copy, sys::mode(found) | 0o700)?;
             return Ok(Some(if zone == Zone::Dependencies { Copied::Dependencies } else { Copied::Folder }));
         }
         let written = if found.is_symlink() {
             let target = fs::read_link(original);
-            target.and_then(|target| std::os::unix::fs::symlink(self.relocation.link(relative, &target), &copy))
+            target.and_then(|target| sys::symlink(&self.relocation.link(relative, &target), &copy))
         } else if found.is_file() {
-            self.copy_file(&original, &copy, found, may_name_the_tree(relative, zone), keep_time)
+            self.copy_file(
+                &original,
+                &copy,
+                found,
+                layout::may_name_the_tree(relative, zone == Zone::Dependencies),
+                keep_time,
+            )
         } else {
             return Ok(None);
         };
         match written {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => Ok(None),
-            other => other.and_then(|()| Ok(Some(Copied::File(stamp(&copy.symlink_metadata()?))))),
+            other => other.and_then(|()| Ok(Some(Copied::File(Stamp::of(&copy.symlink_metadata()?))))),
         }
     }
 
@@ -145,13 +149,8 @@ impl Copier {
         match self.copied.get(relative) {
             Some(Copied::Folder) => found.is_dir(),
             Some(Copied::Dependencies) => found.is_dir() && !altered.iter().any(|path| path.starts_with(relative)),
-            Some(Copied::File(known)) => *known == stamp(found) && !altered.contains(relative),
-            // Cargo's target folder.
-            None => found.is_dir() && self.relocation.to.join(relative).join(".rustc_info.json").exists(),
+            Some(Copied::File(known)) => *known == Stamp::of(found) && !altered.contains(relative),
+            None => found.is_dir() && layout::is_lasting_build(&self.relocation.to.join(relative)),
         }
     }
-}
-
-fn stamp(found: &Metadata) -> Stamp {
-    (found.ino(), found.len(), found.mode(), [found.mtime(), found.mtime_nsec(), found.ctime(), found.ctime_nsec()])
 }

@@ -1,0 +1,76 @@
+//! Where each language's tools keep dependencies and builds, which a scratch copy must tell from source.
+
+use std::path::Path;
+
+const BUILD_FOLDERS: [&str; 12] =
+    ["target", "build", "_build", "dist", "out", "bin", "obj", ".build", ".next", ".turbo", ".gradle", ".cache"];
+
+const DOWNLOAD_VARIABLES: [&str; 21] = [
+    "CARGO_HOME",
+    "RUSTUP_HOME",
+    "SCCACHE_DIR",
+    "CCACHE_DIR",
+    "GOPATH",
+    "GOROOT",
+    "GOCACHE",
+    "GOMODCACHE",
+    "GOLANGCI_LINT_CACHE",
+    "PIP_CACHE_DIR",
+    "UV_CACHE_DIR",
+    "POETRY_HOME",
+    "POETRY_CACHE_DIR",
+    "NPM_CONFIG_CACHE",
+    "YARN_CACHE_FOLDER",
+    "PNPM_HOME",
+    "COREPACK_HOME",
+    "DENO_DIR",
+    "PLAYWRIGHT_BROWSERS_PATH",
+    "JAVA_HOME",
+    "GRADLE_USER_HOME",
+];
+
+/// Whether the variable names a tool's downloads, or a cache that goes by content.
+pub fn holds_downloads(variable: &str) -> bool {
+    DOWNLOAD_VARIABLES.iter().any(|known| known.eq_ignore_ascii_case(variable))
+}
+
+pub fn holds_dependencies(folder: &Path) -> bool {
+    may_link_to_source(folder) || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| folder.join(mark).exists())
+}
+
+/// A folder of dependencies whose own links may lead back to the project.
+pub fn may_link_to_source(folder: &Path) -> bool {
+    folder.ends_with("node_modules")
+}
+
+pub fn is_cache(folder: &Path) -> bool {
+    folder.ends_with("__pycache__") || folder.join("CACHEDIR.TAG").exists()
+}
+
+/// For a folder that git ignores.
+pub fn is_build_folder(folder: &Path) -> bool {
+    BUILD_FOLDERS.iter().any(|name| folder.ends_with(name))
+}
+
+/// A compiler's note of what it has built already.
+pub fn is_build_state(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "tsbuildinfo")
+}
+
+/// A build that is slow to make, and whose tool notices by itself when a source has changed.
+pub fn is_lasting_build(folder: &Path) -> bool {
+    folder.join(".rustc_info.json").exists()
+}
+
+/// Whether a new copy has to compile these files' dependencies too.
+pub fn builds_from_nothing(sources: &[String]) -> bool {
+    sources.iter().any(|file| file.ends_with(".rs"))
+}
+
+/// Files that installers write absolute paths into: launchers, editable installs and Go's workspace.
+pub fn may_name_the_tree(file: &Path, is_dependency: bool) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let is_launcher = file.parent().is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin"));
+    let is_editable = name.ends_with(".pth") || name.ends_with(".egg-link") || name.contains("_editable_");
+    name == "go.work" || (is_dependency && (is_launcher || is_editable))
+}

@@ -1,0 +1,205 @@
+//! Runs trials: each distinct one once, several at a time, and none that an earlier run has answered.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::copies::Copies;
+use super::workbench::Bench;
+use super::{Memory, Trial};
+use crate::exec::{Event, Events, observe};
+use crate::lang::runner::{Workbench, layout};
+use crate::model::{Ending, Job, Observation};
+use crate::sys::signals;
+
+/// A copy starts with nothing built, which a timeout set for a warm tree does not allow for.
+const COLD_BUILD: Duration = Duration::from_secs(600);
+
+/// What tests say when another run of them holds their port or database.
+const COLLISIONS: [&str; 4] = ["already in use", "EADDRINUSE", "is locked", "already running"];
+
+/// Progress knows commands by number, and these must differ from those of the plan.
+const FIRST_NUMBER: usize = 1 << 30;
+
+type Answer = Arc<Mutex<Option<Arc<Observation>>>>;
+
+pub struct Pool<'a> {
+    copies: Copies<'a>,
+    memory: Option<Memory<'a>>,
+    events: Events<'a>,
+    parallelism: usize,
+    answers: Mutex<HashMap<blake3::Hash, Answer>>,
+    runs: AtomicUsize,
+    announced: AtomicUsize,
+}
+
+impl<'a> Pool<'a> {
+    /// Copies nothing yet. `sources` are the files that trials may change.
+    pub fn new(
+        root: &'a Path,
+        sources: Vec<String>,
+        jobs: Option<usize>,
+        memory: Option<Memory<'a>>,
+        events: Events<'a>,
+    ) -> Self {
+        // Counting the cores reads several files, and most runs have no change to try.
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let parallelism = jobs.unwrap_or_else(|| if sources.is_empty() { 1 } else { cores() });
+        // A second copy would build everything again, and a compiler keeps every core busy by itself.
+        let width = if layout::builds_from_nothing(&sources) { 1 } else { parallelism };
+        Self {
+            copies: Copies::new(root, sources, width),
+            memory,
+            events,
+            parallelism,
+            answers: Mutex::default(),
+            runs: AtomicUsize::new(0),
+            announced: AtomicUsize::new(0),
+        }
+    }
+
+    /// Any thread may ask. An error means that no copy could be made.
+    pub fn run(&self, trial: &Trial) -> io::Result<Arc<Observation>> {
+        let digest = trial.digest();
+        let answer = self.answers.lock().unwrap_or_else(PoisonError::into_inner).entry(digest).or_default().clone();
+        let mut answer = answer.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = &*answer {
+            return Ok(known.clone());
+        }
+        let key = self.memory.as_ref().and_then(|memory| memory.key(&trial.job, &digest, trial.commit.is_some()));
+        let observation = match self.memory.as_ref().zip(key).and_then(|(memory, key)| memory.recall(&key)) {
+            Some(observation) => Observation { cached: true, ..observation },
+            None => self.run_fresh(trial)?,
+        };
+        if let Some((memory, key)) = self.memory.as_ref().zip(key).filter(|_| is_worth_keeping(trial, &observation)) {
+            memory.remember(key, &observation);
+        }
+        Ok(answer.insert(Arc::new(observation)).clone())
+    }
+
+    /// Maps on as many threads as there are copies, for work that mostly waits for trials.
+    pub fn map<T: Sync, U: Send>(&self, items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+        let next = AtomicUsize::new(0);
+        let worker = || {
+            let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            positions.map_while(|at| Some((at, work(items.get(at)?)))).collect::<Vec<_>>()
+        };
+        let mut done = std::thread::scope(|scope| {
+            let others: Vec<_> = (1..self.copies.width().min(items.len())).map(|_| scope.spawn(worker)).collect();
+            let mut done = worker();
+            done.extend(others.into_iter().flat_map(joined));
+            done
+        });
+        done.sort_by_key(|(at, _)| *at);
+        done.into_iter().map(|(_, outcome)| outcome).collect()
+    }
+
+    /// Does two pieces of work, at the same time where trials may be.
+    pub fn join<A, B: Send>(&self, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+        if self.copies.width() == 1 {
+            return (first(), second());
+        }
+        std::thread::scope(|scope| {
+            let second = scope.spawn(second);
+            (first(), joined(second))
+        })
+    }
+
+    /// Lends a whole copy, for a language's own way of trying many mutants.
+    pub fn with_workbench(
+        &self,
+        job: &Job,
+        deadline: Instant,
+        work: impl FnOnce(&mut dyn Workbench) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut loan = self.copies.borrow(job.serial)?;
+        let parallelism = if job.serial { 1 } else { self.parallelism };
+        work(&mut Bench { scratch: loan.scratch(), job, deadline, parallelism, runs: &self.runs })
+    }
+
+    /// What an earlier run found for an experiment of the caller's own on this tree.
+    pub fn recall<T: DeserializeOwned>(&self, job: &Job, experiment: &blake3::Hash) -> Option<T> {
+        let memory = self.memory.as_ref()?;
+        memory.recall(&memory.key(job, experiment, false)?)
+    }
+
+    pub fn remember(&self, job: &Job, experiment: &blake3::Hash, outcome: &impl Serialize) {
+        if let Some((memory, key)) = self.memory.as_ref().and_then(|it| Some((it, it.key(job, experiment, false)?))) {
+            memory.remember(key, outcome);
+        }
+    }
+
+    pub fn events(&self) -> Events<'a> {
+        self.events
+    }
+
+    /// A number for the progress display that nothing else has.
+    pub fn next_number(&self) -> usize {
+        FIRST_NUMBER + self.announced.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// Removes the copies, caches the outcomes, and returns how many commands ran.
+    pub fn finish(self) -> usize {
+        self.memory.iter().filter(|_| signals::check().is_ok()).for_each(Memory::save);
+        self.runs.into_inner()
+    }
+
+    /// Two runs of one suite may want the same port or file, and that failure says nothing about the patch.
+    fn run_fresh(&self, trial: &Trial) -> io::Result<Observation> {
+        let (observation, had_company) = self.run_in_copy(trial, trial.job.serial)?;
+        let may_have_collided = trial.patch.is_empty() || mentions_collision(&observation);
+        if had_company && !observation.exited_zero() && may_have_collided {
+            tracing::debug!("trials take turns from now on, since `{}` failed beside another", trial.job.command.line);
+            self.copies.narrow();
+            return Ok(self.run_in_copy(trial, true)?.0);
+        }
+        Ok(observation)
+    }
+
+    fn run_in_copy(&self, trial: &Trial, exclusive: bool) -> io::Result<(Observation, bool)> {
+        let mut loan = self.copies.borrow(exclusive)?;
+        let scratch = loan.scratch();
+        for (path, content) in &trial.patch {
+            scratch.put(path, content.as_ref())?;
+        }
+        let timeout = trial.job.timeout + if scratch.warm_up(&trial.job.command) { COLD_BUILD } else { Duration::ZERO };
+        let job = Job { command: scratch.command(&trial.job.command)?, timeout, ..trial.job.clone() };
+
+        let (number, command) = (self.next_number(), trial.job.command.line.as_str());
+        (self.events)(Event::Planned(1));
+        (self.events)(Event::Started { job: number, command });
+        let observation = observe(&job, scratch.root(), &|| signals::check().is_err());
+        (self.events)(Event::Finished { job: number, command, passed: observation.exited_zero() });
+        self.runs.fetch_add(1, Ordering::Relaxed);
+        tracing::debug!(
+            "trial of `{command}` on {:?} with {:?} tests: {:?} in {} ms",
+            trial.patch.keys().take(5).collect::<Vec<_>>(),
+            job.wants.only.as_ref().map(Vec::len),
+            observation.ending,
+            observation.duration_ms
+        );
+        Ok((observation, loan.had_company()))
+    }
+}
+
+fn joined<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn mentions_collision(observation: &Observation) -> bool {
+    let failures = observation.test_run.iter().flat_map(|run| run.failures());
+    let mut texts = failures.map(|failure| failure.message.as_str()).chain([&*observation.output]);
+    texts.any(|text| COLLISIONS.iter().any(|words| text.contains(words)))
+}
+
+/// A copy that fails with no patch lacks something that the cache cannot see, and the user may yet install it.
+fn is_worth_keeping(trial: &Trial, observation: &Observation) -> bool {
+    let ended = matches!(observation.ending, Ending::Exited(_)) && !observation.could_not_start();
+    observation.ran() && ended && (observation.exited_zero() || !trial.patch.is_empty())
+}
