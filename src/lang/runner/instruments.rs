@@ -70,6 +70,7 @@ impl Instruments {
             _temporary: temporary,
         };
         let mut env = Environment::new(command.env.clone(), &root.join(&command.cwd));
+        env.set(super::INSIDE_TEST, "");
         for runner in crate::lang::runners() {
             let launch = instruments.launch(runner);
             let attached = fs::create_dir(&launch.folder).and_then(|()| runner.instrument(&launch, &mut env));
@@ -78,6 +79,7 @@ impl Instruments {
             }
         }
         instruments.command.env = env.into_variables();
+        instruments.command.line = super::amended(&command.line);
         Ok(Some(instruments))
     }
 

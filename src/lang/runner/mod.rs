@@ -25,6 +25,8 @@ use std::path::{Path, PathBuf};
 use crate::measure::coverage::Measured;
 use crate::model::{NoCoverage, TestRun};
 
+/// A runner sets it for its tests. One that finds it set was started by a test, and reports no result.
+pub const INSIDE_TEST: &str = "AUTOSPEC_INSIDE_TEST";
 const HELPER_FLAG: &str = "--runner-helper";
 
 /// The test runners of one language.
@@ -38,6 +40,11 @@ pub trait TestRunner: Sync {
 
     /// Prepares any command that may run tests, in whatever language, so it has to be cheap and harmless.
     fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()>;
+
+    /// For a line that sets a variable which [`Self::instrument`] or [`Self::confine`] relies on: the line, keeping our part.
+    fn amend(&self, _line: &str) -> Option<String> {
+        None
+    }
 
     /// Adds what its events could not say, once the command has ended. `run` has only its own events.
     fn complete(&self, _launch: &Launch, _run: &mut TestRun) {}
@@ -69,6 +76,11 @@ pub struct CopyPaths<'a> {
     /// The top of its copy.
     pub copy: &'a Path,
     pub cwd: &'a Path,
+}
+
+/// The line that is started, which differs from the user's only where it would undo our variables.
+pub fn amended(line: &str) -> String {
+    super::runners().fold(line.to_owned(), |line, runner| runner.amend(&line).unwrap_or(line))
 }
 
 pub fn is_ready(name: &str) -> bool {

@@ -10,6 +10,11 @@ pub fn run(root: &Path, line: &str, request: Request) -> (TestRun, std::process:
     let command = Command { line: line.to_owned(), cwd: ".".to_owned(), env: Default::default() };
     let instruments = Instruments::attach(root, &command, request).unwrap().unwrap();
     let mut shell = std::process::Command::new("bash");
-    let output = shell.args(["-c", line]).current_dir(root).envs(&instruments.command().env).output().unwrap();
+    let output = shell
+        .args(["-c", &instruments.command().line])
+        .current_dir(root)
+        .envs(&instruments.command().env)
+        .output()
+        .unwrap();
     (instruments.results().unwrap_or_default(), output)
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::relocate::Relocation;
-use crate::lang::runner::{CopyPaths, Environment, layout};
+use crate::lang::runner::{CopyPaths, Environment, amended, layout};
 use crate::model::Command;
 
 pub fn command(command: &Command, relocation: &Relocation, root: &Path) -> io::Result<Command> {
@@ -22,7 +22,7 @@ pub fn command(command: &Command, relocation: &Relocation, root: &Path) -> io::R
     }
     let paths = CopyPaths { original: &relocation.from, copy: &relocation.to, cwd: &cwd };
     crate::lang::runners().try_for_each(|runner| runner.confine(&paths, &mut env))?;
-    Ok(Command { line: relocation.text(&command.line), cwd: command.cwd.clone(), env: env.into_variables() })
+    Ok(Command { line: amended(&relocation.text(&command.line)), cwd: command.cwd.clone(), env: env.into_variables() })
 }
 
 /// The others are set or removed as a command starts, or hold downloads, which CI often keeps inside the tree.
