@@ -7,6 +7,7 @@ use std::path::Path;
 use crate::config::Config;
 use crate::document::{Document, Text};
 use crate::formats::{self, Change};
+use crate::lang;
 use crate::model::lifecycle::{self, Run};
 use crate::model::{CheckKind, Gravity, Outcome, Rule, Spec, Task, TaskVerdict};
 use crate::toolchains::TestTally;
@@ -31,10 +32,11 @@ pub fn run(input: &[u8]) {
 }
 
 fn read_source(name: &str, content: &[u8]) {
-    measure::complexity(name, content);
-    measure::has_code(name, content);
-    measure::stubs(name, content);
-    measure::outline::outline(name, content, true);
+    let file = lang::parse(name, content);
+    lang::complexity(&file);
+    lang::has_code(&file);
+    let _ = (lang::stubs(&file), lang::definitions(&file), lang::test_regions(&file));
+    let _ = lang::outline::outline_as(&file, true);
 }
 
 fn count_tests(output: &[u8]) {

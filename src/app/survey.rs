@@ -63,13 +63,16 @@ fn facts(root: &Path, file: &str, needs: Needs, store: Option<&Store>) -> Source
     let (path, is_test) = (root.join(file), is_test_file(file));
     let readable = || fs::metadata(&path).is_ok_and(|metadata| metadata.is_file() && metadata.len() <= MAX_FILE_BYTES);
     let Some(text) = ((needs.complexity || !is_test) && readable()).then(|| fs::read(&path).ok()).flatten() else {
-        return SourceFacts { is_test, has_code: true, ..SourceFacts::default() };
+        let stub_doubt = (!is_test).then(|| (1, "it cannot be read".to_owned()));
+        return SourceFacts { is_test, has_code: true, stub_doubt, ..SourceFacts::default() };
     };
     let file = lang::parse(file, text);
+    let stubs = if needs.stubs && !is_test { lang::stubs(&file) } else { Ok(Vec::new()) };
     SourceFacts {
         is_test,
         complexity: needs.complexity.then(|| complexity(&file, store)),
-        stubs: if needs.stubs && !is_test { lang::stubs(&file).unwrap_or_default() } else { Vec::new() },
+        stub_doubt: stubs.as_ref().err().map(|doubt| (doubt.line, doubt.reason.clone())),
+        stubs: stubs.unwrap_or_default(),
         has_code: !needs.coverage || is_test || lang::has_code(&file),
     }
 }

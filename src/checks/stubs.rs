@@ -10,11 +10,16 @@ pub fn check(sources: &[String], evidence: &Evidence, full: bool) -> Option<Chec
         .peekable();
     code.peek()?;
     let findings = code.flat_map(|(file, facts)| {
-        facts.stubs.iter().map(|stub| {
+        let doubt = facts.stub_doubt.as_ref().map(|(line, reason)| {
+            Finding::new(Rule::Unread, format!("may hold a stub, and was not searched: {reason}"))
+                .in_file(file, Some(*line))
+        });
+        let stubs = facts.stubs.iter().map(|stub| {
             let message = format!("{} is not implemented: {}", stub.function.as_deref().unwrap_or("this"), stub.marker);
             let finding = Finding::new(Rule::Stub, message).minor_unless(full).in_file(file, Some(stub.line));
             Finding { function: stub.function.clone(), ..finding }
-        })
+        });
+        stubs.chain(doubt)
     });
     Some(CheckResult::new(CheckKind::Stubs, full, findings.collect()))
 }

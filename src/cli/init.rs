@@ -36,6 +36,8 @@ pub fn run(args: &Args, common: &Common) -> Result<u8> {
         return print::json(&report).map(|()| 0);
     }
     print::out(&setup::proposal(&setup))?;
+    // Before the last line, which says what to run next.
+    setup.warnings.iter().for_each(|warning| print::err(&setup::warning(warning)));
     let rewrites = || setup.files.iter().map(|(_, rewrite)| rewrite);
     if args.dry_run {
         print::out(&setup::diff(rewrites()))?;
@@ -45,7 +47,6 @@ pub fn run(args: &Args, common: &Common) -> Result<u8> {
     } else {
         print::out("Nothing was written.\n")?;
     }
-    setup.warnings.iter().for_each(|warning| print::err(&setup::warning(warning)));
     Ok(0)
 }
 

@@ -11,7 +11,10 @@ use crate::report::style::{BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
 pub fn proposal(setup: &Setup) -> String {
     let mut page = Page::default();
     match &setup.projects[..] {
-        [] => page.line(0, "Found no Go, Rust, Python or Node project."),
+        [] => {
+            let known: Vec<&str> = crate::lang::toolchains().map(|toolchain| toolchain.name()).collect();
+            page.line(0, format!("Found no project of a known kind ({}).", known.join(", ")));
+        }
         projects => page.line(0, format!("Found {}.", paint(PLAIN, projects.join(", ")))),
     }
     let width = setup.checks.iter().map(|check| check.name.len()).max().unwrap_or(0);
@@ -28,12 +31,13 @@ pub fn proposal(setup: &Setup) -> String {
 pub fn next_steps<'a>(written: impl Iterator<Item = &'a Rewrite>, specs: usize) -> String {
     let paths: Vec<&str> = written.map(|rewrite| rewrite.path.as_str()).collect();
     let done = if paths.is_empty() { "Nothing to change".to_owned() } else { format!("Wrote {}", paths.join(" and ")) };
-    let next = match specs {
-        0 => "list your tasks in specs/<name>/tasks.yaml, and run `autospec verify generate`",
-        1 => "`autospec verify generate` gives each task its checks",
-        _ => "`autospec verify generate --all` gives each task its checks",
+    let first = match (paths.is_empty(), specs) {
+        (true, 0) => "list your tasks in specs/<name>/tasks.md, and ",
+        (true, _) => "",
+        (false, 0) => "list your tasks in specs/<name>/tasks.md, commit, and ",
+        (false, _) => "commit, and ",
     };
-    format!("{done}.\nNext: {next}.\n")
+    format!("{done}.\nNext: {first}after each task run `autospec verify --changed`.\n")
 }
 
 pub fn warning(text: &str) -> String {
@@ -68,7 +72,7 @@ pub fn generated(specs: &[Generated], written: bool, others: usize) -> String {
 }
 
 fn contents(task: &Outcome) -> String {
-    let Some(block) = &task.block else { return "no block: found no file or requirement for it".to_owned() };
+    let Some(block) = &task.block else { return format!("no block: {}", task.reason.unwrap_or_default()) };
     let list = |key: &str| block[key].as_array().map_or(&[][..], Vec::as_slice);
     let files = Some(list("files").len()).filter(|files| *files > 0).map(|files| count(files, "path"));
     let checks = block["checks"].as_object().into_iter().flat_map(|checks| checks.keys().cloned());

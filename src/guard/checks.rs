@@ -1,5 +1,7 @@
 //! The checks of one task, or of the project, before and after.
 
+use std::path::Path;
+
 use super::keys::weakened;
 use super::replaced;
 use crate::block::key::Key;
@@ -53,15 +55,17 @@ impl<'a> Gate<'a> {
 }
 
 /// Each message reads on from an owner's name. A finding about what is gone has no place.
-pub fn compare(before: &Gate, after: &Gate) -> Vec<Finding> {
+pub fn compare(before: &Gate, after: &Gate, root: &Path) -> Vec<Finding> {
     let mut findings = Vec::new();
     for old in before.checks.all_commands() {
         let Some(new) = after.successor(old) else {
             findings.push(removed(&old.name).with_detail(replaced(&old.command.to_shell(), "")));
             continue;
         };
+        let is_wider = runs_more_tests(old, new, root);
         for keys in [keys::COMMAND, keys::TESTS, keys::MAIN_TESTS] {
-            findings.extend(placed(check(&old.name, keys, Some(old), Some(new)), Some(&new.place)));
+            let weaker = check(&old.name, keys, Some(old), Some(new));
+            findings.extend(placed(weaker, Some(&new.place)).filter(|it| !is_wider || it.rule != Rule::ChangedCommand));
         }
     }
     let (old, new) = (before.checks, after.checks);
@@ -124,6 +128,14 @@ fn placed(findings: Vec<Finding>, place: Option<&Place>) -> impl Iterator<Item =
 
 fn removed(name: &str) -> Finding {
     Finding::new(Rule::RemovedCheck, format!("`{name}` check was removed"))
+}
+
+fn runs_more_tests(old: &CommandCheck, new: &CommandCheck, root: &Path) -> bool {
+    let (was, is) = (&old.command, &new.command);
+    let exists = |path: &str| root.join(&is.cwd).join(path).exists();
+    old.kind == CheckKind::Tests
+        && (&was.cwd, &was.env) == (&is.cwd, &is.env)
+        && crate::lang::tools::runs_more_tests(&was.line, &is.line, &exists)
 }
 
 fn is_same_command(old: &CommandCheck, new: &CommandCheck) -> bool {

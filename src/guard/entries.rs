@@ -31,6 +31,7 @@ fn weakened(change: &Change, files: &mut Files, old: &Task, (spec, new): Entry) 
     let mut findings = checks::compare(
         &Gate::of_task(old.checks(), change.before.config),
         &Gate::of_task(new.checks(), change.after.config),
+        change.root,
     );
     findings.extend(files.dropped(old, new));
     findings.extend(dropped_links(old, spec, new));

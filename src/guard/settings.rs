@@ -11,7 +11,7 @@ pub fn compare(change: &Change) -> Vec<Finding> {
     let (old, new) = (change.before.config, change.after.config);
     let weakened = keys::weakened(SETTINGS, old, new).into_iter();
     let mut findings: Vec<Finding> = weakened.map(|(key, finding)| finding.at(&place_of(change, key))).collect();
-    for finding in checks::compare(&Gate::of_project(old), &Gate::of_project(new)) {
+    for finding in checks::compare(&Gate::of_project(old), &Gate::of_project(new), change.root) {
         let finding = Finding { message: format!("the project's {}", finding.message), ..finding };
         findings.push(if finding.file.is_some() { finding } else { finding.at(&place_of(change, "checks")) });
     }

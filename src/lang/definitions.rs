@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 
 use super::functions::is_function;
-use super::{Parsed, Support, Unsupported, recovery};
+use super::{Parsed, Support, Unsupported, recovery, stubs};
 use crate::syntax::{self, Node, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Definition {
     pub body_lines: RangeInclusive<u32>,
     /// Of its syntax, less layout, comments, docstrings and the definitions within it.
     pub digest: u64,
+    /// Its body has nothing to test: it is empty, or only refuses as an abstract method does.
+    pub only_declares: bool,
 }
 
 /// Each function that has a body, in source order, those of tests too. A closure is part of the function around it.
@@ -91,12 +93,28 @@ impl Found<'_> {
             body,
             body_lines,
             digest: digest(self.whole, file.text(), names),
+            only_declares: only_declares(self.body, file.text()),
         }
     }
 }
 
 fn body_of(node: Node<'_>) -> Option<Node<'_>> {
     if is_function(node) { node.child_by_field_name("body") } else { None }
+}
+
+fn only_declares(body: Node, text: &[u8]) -> bool {
+    let is_idle = |statement: Node| {
+        let written = &text[statement.byte_range()];
+        let refuses = matches!(statement.kind(), "raise_statement" | "throw_statement")
+            && stubs::thrown(statement, text).is_some();
+        is_docstring(statement)
+            || written == b"pass"
+            || written == b"..."
+            || refuses
+            || written.starts_with(b"raise NotImplementedError")
+    };
+    (body.kind().ends_with("block") || body.kind() == "compound_statement")
+        && syntax::children(body).into_iter().all(is_idle)
 }
 
 /// A block without braces takes in the comments that follow it.

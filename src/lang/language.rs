@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use super::outline::comparison::{OutlinePair, Revisions};
+use super::project::Toolchain;
 use super::runner::TestRunner;
+use super::tools::Tooling;
 use super::{generated, outline, stubs};
-use crate::model::Function;
+use crate::model::{Finding, Function};
 use crate::syntax::{Node, Parsed, Parser, Support};
 
 /// Extensions are in lower case, without their dot.
@@ -55,8 +58,41 @@ pub trait Language: Sync {
         Ok(Vec::new())
     }
 
+    /// A file with the code of one version, which may not exist, and the inline tests of another. `None` for a language
+    /// without such tests. `is_new_file` tells, by its path, a file that will hold only tests.
+    fn with_code_of(
+        &self,
+        _path: &str,
+        _code: Option<&[u8]>,
+        _tests: &[u8],
+        _is_new_file: &dyn Fn(&str) -> bool,
+    ) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Whether two versions of a source file differ only in their inline tests.
+    fn same_but_for_tests(&self, _old: &[u8], _new: &[u8]) -> bool {
+        false
+    }
+
+    /// The other path that the same module may have. The two cannot both exist.
+    fn other_name(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// `None` when its tests cannot be told by their syntax.
     fn outline_rules(&self) -> Option<&'static outline::OutlineRules> {
+        None
+    }
+
+    /// Tests that a change stopped without touching them, as by the build. It may also mark those in `changed` as skipped.
+    fn stopped_tests(&self, _change: &dyn Revisions, _changed: &mut [OutlinePair]) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    fn tooling(&self) -> &'static Tooling;
+
+    fn toolchain(&self) -> Option<&'static dyn Toolchain> {
         None
     }
 

@@ -11,14 +11,17 @@ mod js;
 mod language;
 mod other;
 pub mod outline;
+pub mod project;
 mod python;
 mod recovery;
 pub mod runner;
 mod rust;
+pub mod shell;
 mod stubs;
 mod test_files;
 #[cfg(test)]
 mod tests;
+pub mod tools;
 
 use std::ops::RangeInclusive;
 
@@ -27,7 +30,7 @@ pub use definitions::{Definition, changed_definitions, definitions};
 pub use language::Language;
 pub use outline::outline;
 pub use stubs::stubs;
-pub use test_files::is_test_file;
+pub use test_files::{holds_shared_fixtures, is_named_by_folder, is_test_file};
 
 pub use crate::syntax::{Parsed, Support, Unsupported};
 use c_family::{CFamily, Dialect};
@@ -84,6 +87,14 @@ fn extension(path: &str) -> String {
     extension.to_string_lossy().to_ascii_lowercase()
 }
 
+pub fn all() -> impl Iterator<Item = &'static dyn Language> {
+    LANGUAGES.into_iter()
+}
+
+pub fn toolchains() -> impl Iterator<Item = &'static dyn project::Toolchain> {
+    all().filter_map(|language| language.toolchain())
+}
+
 pub fn runners() -> impl Iterator<Item = &'static dyn TestRunner> {
-    LANGUAGES.into_iter().filter_map(|language| language.runner())
+    all().filter_map(|language| language.runner())
 }

@@ -17,6 +17,16 @@ pub fn is_test_file(path: &str) -> bool {
     language.is_some_and(|language| language.is_test_name(stem, extension)) || folder.split('/').any(is_test_folder)
 }
 
+/// Whether the tests in a file's folder and below it get their fixtures from that file.
+pub fn holds_shared_fixtures(path: &str) -> bool {
+    path.ends_with("conftest.py")
+}
+
+/// A file with such a stem is about what its folder is named after.
+pub fn is_named_by_folder(stem: &str) -> bool {
+    ["index", "mod", "__init__", "tests", "test", "main"].contains(&stem)
+}
+
 /// `test_cart` or `cart_test`.
 pub fn is_snake_case_test(stem: &str) -> bool {
     stem.starts_with("test_") || stem.ends_with("_test")

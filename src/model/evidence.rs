@@ -144,6 +144,8 @@ pub struct SourceFacts {
     /// Present when a complexity check covers the file.
     pub complexity: Option<Complexity>,
     pub stubs: Vec<Stub>,
+    /// The line at which it may hold a stub, and why its syntax cannot tell.
+    pub stub_doubt: Option<(u32, String)>,
     /// Whether a coverage report ought to list it. Known when a coverage check covers the file.
     pub has_code: bool,
 }

@@ -13,6 +13,7 @@ pub mod pattern;
 mod problem;
 mod proof;
 mod record;
+mod removal;
 mod rule;
 mod state;
 mod task;

@@ -1,71 +1,63 @@
-//! The checks that suit a task's files.
+//! The commands that suit a task's files, where the project's checks lack them.
 
 use serde_json::{Map, Value, json};
 
+use super::paths::expand;
 use crate::config::Config;
-use crate::lang::is_source;
-use crate::lang::is_test_file;
+use crate::lang::project::{KINDS, Listing, Subproject};
 use crate::model::pattern::Pattern;
 use crate::model::words::shell_word;
-use crate::toolchains::{Kind, Listing, Project};
-
-const MAX_CYCLOMATIC: u32 = 15;
-const MAX_LINES: u32 = 60;
+use crate::model::{CheckKind, CommandCheck};
 
 /// A project, and the task's paths in it as its toolchain takes them.
-type Share<'a> = (Project<'a>, Vec<String>);
+type Share<'a> = (Subproject<'a>, Vec<String>);
 
-pub fn commands(paths: &[String], listing: &Listing, config: &Config) -> Map<String, Value> {
-    let shares = shares(paths, listing);
-    let offers: Vec<_> =
-        (shares.iter()).map(|(project, paths)| (project, project.toolchain.task_commands(project, paths))).collect();
-    let check = |kind: Kind| {
-        let lines = offers.iter().filter_map(|(project, commands)| {
-            let line = commands.get(&kind)?;
-            let runs = || project.toolchain.lacks(project, line).is_none();
-            let wanted = kind == Kind::Tests || (!is_covered(project, kind, config) && runs());
-            wanted.then_some((project.folder.as_str(), line.as_str()))
-        });
+/// Only paths that exist go into a command: a missing one is the `files` check's to report.
+pub fn commands(paths: &[String], is_done: bool, listing: &Listing, config: &Config) -> Map<String, Value> {
+    let present: Vec<String> = paths.iter().filter(|path| listing.has(path)).cloned().collect();
+    let present = shares(&present, listing);
+    let projects: Vec<Subproject> = shares(paths, listing).into_iter().map(|(project, _)| project).collect();
+    let line = |project: &Subproject, kind: CheckKind| {
+        let own = present.iter().find(|(holder, _)| holder == project).map(|(_, own)| own.as_slice());
+        // Where the files of an open task will be is not known yet.
+        let own = own.filter(|_| is_done);
+        let covering = covering_check(project, kind, config);
+        match kind {
+            CheckKind::Tests => tests(project, own, is_done, covering),
+            _ if covering.is_some() => None,
+            _ => static_check(project, own, kind),
+        }
+    };
+    let check = |kind: CheckKind| {
+        let lines = projects.iter().filter_map(|project| Some((project.folder.as_str(), line(project, kind)?)));
         Some((kind.name().to_owned(), joined(&lines.collect::<Vec<_>>())?))
     };
-    Kind::ALL.into_iter().filter_map(check).collect()
+    KINDS.into_iter().filter_map(check).collect()
 }
 
-/// Limits for the source among `files`, or None if they are all tests or no source.
-pub fn complexity(files: &[String], listing: &Listing, config: &Config) -> Option<Value> {
-    let mut has_source = false;
-    let mut exclude: Vec<String> = Vec::new();
-    for path in files {
-        let sources = expand(path, listing).into_iter().filter(|file| is_source(file));
-        let (tests, product): (Vec<&str>, Vec<&str>) = sources.partition(|file| is_test_file(file));
-        has_source |= !product.is_empty();
-        for test in tests {
-            let pattern = exclusion(test, test != path, listing);
-            if !exclude.iter().any(|known| known == pattern) {
-                exclude.push(pattern.to_owned());
-            }
+/// A task's own tests tie a failure to it, which the project's check cannot. All of them are
+/// taken, whether they pass or not.
+fn tests(
+    project: &Subproject,
+    paths: Option<&[String]>,
+    is_done: bool,
+    covering: Option<&CommandCheck>,
+) -> Option<String> {
+    let toolchain = project.toolchain;
+    let narrow = paths.and_then(|paths| toolchain.narrow_tests(project, paths));
+    match covering {
+        // A command of the user's own may have flags or a set-up that ours would lack.
+        Some(check) => {
+            narrow.filter(|line| *line != check.command.line && toolchain.all_tests(project) == check.command.line)
         }
+        None if narrow.is_some() => narrow,
+        None => (!is_done || project.has_tests()).then(|| toolchain.all_tests(project)),
     }
-    let mut limits = json!({
-        "max_cyclomatic": config.complexity_max.unwrap_or(MAX_CYCLOMATIC),
-        "max_lines_per_function": MAX_LINES,
-    });
-    if !exclude.is_empty() {
-        limits["exclude"] = exclude.into();
-    }
-    has_source.then_some(limits)
 }
 
-/// A test inside a folder is excluded by its language's glob, which holds for later tests too.
-fn exclusion<'a>(test: &'a str, in_folder: bool, listing: &Listing) -> &'a str {
-    let project = in_folder.then(|| Project::of(listing, test)).flatten();
-    let mut globs = project.iter().flat_map(|project| project.toolchain.test_globs());
-    globs.find(|glob| Pattern::new(glob).matches(test)).map_or(test, |glob| glob)
-}
-
-/// The files of a folder or glob. Anything else stands for itself.
-fn expand<'a>(path: &'a str, listing: &'a Listing) -> Vec<&'a str> {
-    Some(listing.matching(path)).filter(|files| !files.is_empty()).unwrap_or_else(|| vec![path])
+fn static_check(project: &Subproject, paths: Option<&[String]>, kind: CheckKind) -> Option<String> {
+    let line = project.toolchain.static_checks(project, paths?).remove(&kind)?;
+    project.toolchain.lacks(project, &line).is_none().then_some(line)
 }
 
 fn shares<'a>(paths: &[String], listing: &'a Listing) -> Vec<Share<'a>> {
@@ -73,7 +65,7 @@ fn shares<'a>(paths: &[String], listing: &'a Listing) -> Vec<Share<'a>> {
     for path in paths {
         let pattern = Pattern::new(path);
         for file in expand(path, listing) {
-            let Some(project) = Project::of(listing, file) else { continue };
+            let Some(project) = Subproject::of(listing, file) else { continue };
             let is_many = file != path || (pattern.is_glob() && !listing.has_file(path));
             let own = match project.own_path(if is_many { pattern.base() } else { file }) {
                 Some(own) if !is_many => own.to_owned(),
@@ -89,16 +81,16 @@ fn shares<'a>(paths: &[String], listing: &'a Listing) -> Vec<Share<'a>> {
     shares
 }
 
-fn is_covered(project: &Project, kind: Kind, config: &Config) -> bool {
-    config.checks.commands.iter().any(|check| {
-        check.must_pass && kind.names(&check.name) && project.is_checked_by(&check.command.line, &check.command.cwd)
+fn covering_check<'a>(project: &Subproject, kind: CheckKind, config: &'a Config) -> Option<&'a CommandCheck> {
+    config.checks.commands.iter().find(|check| {
+        check.must_pass && check.kind == kind && project.is_checked_by(&check.command.line, &check.command.cwd)
     })
 }
 
 /// One check from the command of each project.
-fn joined(lines: &[(&str, &str)]) -> Option<Value> {
-    let in_folder = |(folder, line): &(&str, &str)| match *folder {
-        "." => line.to_string(),
+fn joined(lines: &[(&str, String)]) -> Option<Value> {
+    let in_folder = |(folder, line): &(&str, String)| match *folder {
+        "." => line.clone(),
         _ => format!("(cd {} && {line})", shell_word(&format!("./{folder}"))),
     };
     match lines {

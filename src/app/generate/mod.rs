@@ -2,6 +2,7 @@
 
 mod block;
 mod checks;
+mod limits;
 mod links;
 mod paths;
 
@@ -13,9 +14,10 @@ use super::{Loaded, Project};
 use crate::edit::Rewrite;
 use crate::error::Result;
 use crate::formats::{Change, Source};
+use crate::lang::project::Listing;
 use crate::model::{Depth, Spec, Status, Task};
-use crate::toolchains::Listing;
 use crate::workspace::walk;
+use block::Drafter;
 use links::Links;
 
 #[derive(Serialize)]
@@ -31,8 +33,9 @@ pub struct Generated {
 pub struct Outcome {
     pub id: String,
     pub title: String,
-    /// None when the task names no file and no requirement.
     pub block: Option<Value>,
+    /// Why it gets no block.
+    pub reason: Option<&'static str>,
     /// A requirement with similar words. It is never written.
     pub suggested_requirement: Option<String>,
 }
@@ -63,17 +66,20 @@ fn lacks_block(task: &Task) -> bool {
 
 fn decide<'a>(project: &Project, listing: &Listing, spec: &'a Spec, outcomes: &mut Vec<Outcome>) -> Changes<'a> {
     let links = Links::new(&spec.requirements);
+    let mut drafter = Drafter::new(listing, &project.config);
     let mut changes = Vec::new();
     outcomes.clear();
     for task in spec.tasks.iter().filter(|task| lacks_block(task)) {
         let certain = links.certain(task);
         let similar = certain.is_empty().then(|| links.similar(task)).flatten();
-        let block = block::for_task(task, certain, listing, &project.config);
+        let drafted = drafter.block(task, certain);
+        let (reason, block) = (drafted.as_ref().err().copied(), drafted.ok());
         changes.extend(block.clone().map(|block| (task, Change::Block(block))));
         outcomes.push(Outcome {
             id: task.id.clone(),
             title: task.title.clone(),
             block,
+            reason,
             suggested_requirement: similar.map(|requirement| requirement.id.clone()),
         });
     }

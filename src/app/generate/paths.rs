@@ -2,9 +2,9 @@
 
 use crate::lang::is_source;
 use crate::lang::is_test_file;
+use crate::lang::project::{Listing, Subproject};
 use crate::model::Task;
-use crate::model::pattern::{Pattern, normalize};
-use crate::toolchains::{Listing, Project, stem_and_extension};
+use crate::model::pattern::normalize;
 
 /// Its own paths, then those in its text, then their tests. Some may not exist.
 pub fn of(task: &Task, listing: &Listing) -> Vec<String> {
@@ -17,8 +17,8 @@ pub fn of(task: &Task, listing: &Listing) -> Vec<String> {
         let details = std::iter::once(&task.description).chain(&task.criteria);
         paths.extend(details.flat_map(|text| in_text(text, listing, planned)));
     }
-    paths.retain(|path| path != "." && **path != *task.place.file);
-    let tests: Vec<String> = (paths.iter()).flat_map(|source| tests_of(source, &paths, listing, planned)).collect();
+    paths.retain(|path| path != "." && **path != *task.place.file && !task.asks_to_remove(path));
+    let tests: Vec<String> = (paths.iter()).flat_map(|source| tests_of(source, listing)).collect();
     let mut seen = std::collections::HashSet::new();
     paths.into_iter().chain(tests).filter(|path| seen.insert(path.clone())).collect()
 }
@@ -43,17 +43,15 @@ fn locate(path: String, listing: &Listing, planned: bool) -> Option<String> {
     }
 }
 
-fn tests_of(source: &str, paths: &[String], listing: &Listing, planned: bool) -> Vec<String> {
-    let is_file = listing.has_file(source) || (planned && !Pattern::new(source).is_glob());
-    let project = Project::of(listing, source).filter(|_| is_file && !is_test_file(source));
+/// The existing files that test it.
+fn tests_of(source: &str, listing: &Listing) -> Vec<String> {
+    let project = Subproject::of(listing, source).filter(|_| listing.has_file(source) && !is_test_file(source));
     let Some(project) = project else { return Vec::new() };
-    let own = project.own_path(source).unwrap_or(source);
-    let mut tests = project.toolchain.tests_of(&project, own);
-    let same_kind = |path: &&String| stem_and_extension(path).1 == stem_and_extension(source).1;
-    let names_a_test = paths.iter().filter(same_kind).any(|path| is_test_file(path));
-    // Only a file that is yet to be written is expected to bring a new test file.
-    if tests.is_empty() && !listing.has_file(source) && !names_a_test {
-        tests.extend(project.toolchain.new_test_of(&project, own));
-    }
+    let tests = project.toolchain.tests_of(&project, project.own_path(source).unwrap_or(source));
     tests.iter().map(|test| project.path_from_root(test)).collect()
+}
+
+/// The files of a folder or glob. Anything else stands for itself.
+pub fn expand<'a>(path: &'a str, listing: &'a Listing) -> Vec<&'a str> {
+    Some(listing.matching(path)).filter(|files| !files.is_empty()).unwrap_or_else(|| vec![path])
 }

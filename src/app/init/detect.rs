@@ -1,11 +1,13 @@
 //! The project checks that a repository's own files suggest.
 
-use crate::toolchains::{Kind, Listing, Project, TaskRunner};
+use crate::lang::project::{KINDS, Listing, Subproject, TaskRunner};
+use crate::lang::shell::mentions;
+use crate::model::CheckKind;
 
 pub struct Proposed {
     /// Names its project.
     pub label: String,
-    pub kind: Kind,
+    pub kind: CheckKind,
     pub command: String,
     pub cwd: String,
 }
@@ -18,38 +20,60 @@ pub struct Detected {
 }
 
 /// A make or just target wins over the toolchain's own command, since it knows the project's flags.
-pub fn checks(listing: &Listing, projects: &[Project]) -> Detected {
+pub fn checks(listing: &Listing, projects: &[Subproject]) -> Detected {
     let mut detected = Detected::default();
-    if let Some(runner) = TaskRunner::at(&listing.root) {
-        for kind in Kind::ALL {
-            if let Some(command) = runner.command(kind) {
-                detected.add(kind, command, ".", "root");
-            }
+    let top = TaskRunner::at(&listing.root);
+    for kind in KINDS {
+        if let Some(command) = top.as_ref().and_then(|runner| runner.command(kind)) {
+            detected.add(kind, command, ".", "root");
         }
     }
     for project in projects {
-        let runner = TaskRunner::at(&listing.root.join(&project.folder));
-        let mut own = project.toolchain.project_commands(project);
-        let label = match project.folder.as_str() {
-            "." => project.toolchain.name().to_lowercase(),
-            folder => folder.replace(|c: char| !c.is_ascii_alphanumeric(), "-"),
-        };
-        for kind in Kind::ALL {
-            if let Some(command) = runner.as_ref().and_then(|runner| runner.command(kind)) {
-                detected.add(kind, command, &project.folder, &label);
-            } else if let Some(command) = own.remove(&kind) {
-                match project.toolchain.lacks(project, &command) {
-                    Some(reason) => detected.left_out.push(format!("`{command}`: {reason}")),
-                    None => detected.add(kind, command, &project.folder, &label),
-                }
-            }
-        }
+        let is_reached = |kind: CheckKind| top.as_ref().is_some_and(|runner| reaches(runner, kind, project));
+        detected.add_project(project, KINDS.into_iter().filter(|kind| !is_reached(*kind)));
     }
     detected
 }
 
+/// Whether the root's target for `kind` checks the project: it enters its folder, or runs its tools there.
+fn reaches(runner: &TaskRunner, kind: CheckKind, project: &Subproject) -> bool {
+    let Some(recipe) = runner.command(kind).map(|command| runner.expand(&command)) else { return false };
+    let names_folder = |word: &str| word.trim_start_matches("./").trim_end_matches('/') == project.folder;
+    if project.folder == "." { project.is_checked_by(&recipe, ".") } else { mentions(&recipe).any(names_folder) }
+}
+
 impl Detected {
-    fn add(&mut self, kind: Kind, command: String, cwd: &str, label: &str) {
+    fn add_project(&mut self, project: &Subproject, kinds: impl Iterator<Item = CheckKind>) {
+        let runner = TaskRunner::at(&project.listing.root.join(&project.folder)).filter(|_| project.folder != ".");
+        let toolchain = project.toolchain;
+        let mut own = toolchain.project_commands(project);
+        if project.has_tests() {
+            own.insert(CheckKind::Tests, toolchain.all_tests(project));
+        }
+        let label = match project.folder.as_str() {
+            "." => toolchain.name().to_lowercase(),
+            folder => folder.replace(|c: char| !c.is_ascii_alphanumeric(), "-"),
+        };
+        let place = if project.folder == "." { String::new() } else { format!(" in {}", project.folder) };
+        for kind in kinds {
+            match (runner.as_ref().and_then(|runner| runner.command(kind)), own.remove(&kind)) {
+                (Some(target), _) => self.add(kind, target, &project.folder, &label),
+                (None, Some(command)) => match toolchain.lacks(project, &command) {
+                    Some(reason) => self.left_out.push(format!("`{command}`{place}: {reason}")),
+                    None => self.add(kind, command, &project.folder, &label),
+                },
+                (None, None) if kind == CheckKind::Tests && project.own_sources().next().is_some() => {
+                    let name = toolchain.name();
+                    self.left_out.push(format!(
+                        "the tests of {name}{place}: there are none yet; run `init` again with the first"
+                    ));
+                }
+                (None, None) => {}
+            }
+        }
+    }
+
+    fn add(&mut self, kind: CheckKind, command: String, cwd: &str, label: &str) {
         self.checks.push(Proposed { label: label.to_owned(), kind, command, cwd: cwd.to_owned() });
     }
 }

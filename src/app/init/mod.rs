@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Project;
-use crate::config::FILES;
+use crate::config::{FILES, Level};
 use crate::edit::{FolderLock, Rewrite, Saved};
 use crate::error::{Error, Result};
 use crate::git;
-use crate::toolchains::{self, Listing};
+use crate::lang::project::{Listing, Subproject};
+use crate::model::Threshold;
 use crate::workspace::walk;
 
 /// What `init` would write. Nothing is written until `save`.
@@ -35,11 +36,12 @@ pub struct Setup {
 /// `action` asks for a GitHub workflow that uses it.
 pub fn prepare(project: &Project, action: Option<&str>) -> Result<Setup> {
     let listing = Listing::new(&project.root, walk(&project.root, ".", true));
-    let found = toolchains::Project::all(&listing);
+    let found = Subproject::all(&listing);
     let detected = detect::checks(&listing, &found);
     let file = FILES.into_iter().find(|file| project.tree.is_file(file)).unwrap_or(FILES[0]);
-    let settings = settings::update(&project.tree, file, &detected.checks)?;
-    let describe = |found: &toolchains::Project| match found.folder.as_str() {
+    let is_new = !was_set_up(project, file);
+    let settings = settings::update(&project.tree, file, &detected.checks, is_new)?;
+    let describe = |found: &Subproject| match found.folder.as_str() {
         "." => found.toolchain.name().to_owned(),
         folder => format!("{} in {folder}", found.toolchain.name()),
     };
@@ -60,11 +62,26 @@ pub fn prepare(project: &Project, action: Option<&str>) -> Result<Setup> {
     if settings.switched_off {
         setup.warnings.push(format!("{file} sets `verification_criteria: false`, so nothing runs until you remove it"));
     }
+    if let Some(Threshold { min, place }) = &project.config.mutation_threshold {
+        let source = if place.line == 0 { place.file.to_string() } else { format!("{}:{}", place.file, place.line) };
+        setup.warnings.push(format!(
+            "{source} sets `mutation_threshold`, so at level `full` a task fails when its tests kill under {min} of \
+             its mutants. Honest work often does; remove the setting unless you chose it"
+        ));
+    }
     if !git::ignored(&project.root, std::iter::once(file)).is_empty() {
         setup.warnings.push(format!("git ignores {file}, so CI would not see it: run `git add --force {file}`"));
     }
     setup.files.retain(|(_, rewrite)| !rewrite.changes_nothing());
     Ok(setup)
+}
+
+/// Whether the project's own file already turns verification on. A flag or a user's setting sets up no project.
+fn was_set_up(project: &Project, file: &str) -> bool {
+    let Ok(Some(document)) = project.tree.document(file) else { return false };
+    let Some(section) = document.root.get("verification") else { return false };
+    let level = section.text_at("level").and_then(Level::parse);
+    level >= Some(Level::Enhanced) || section.flag_at("verification_criteria") == Some(true)
 }
 
 impl Setup {

@@ -1,17 +1,21 @@
 //! The edit that `init` makes to the configuration. It only adds, and raises the level.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::detect::Proposed;
 use crate::config::Level;
 use crate::document::{Document, Entry, Text};
 use crate::edit::{self, Rewrite};
 use crate::error::Result;
+use crate::model::CheckKind;
 use crate::model::pattern::normalize;
 use crate::workspace::Tree;
 
 const NEW_FILE: &str = "verification:\n  level: enhanced\n";
+
+/// The share of a task's changed lines below which it gets a warning.
+const CHANGED_COVERAGE_MIN: u32 = 80;
 
 #[derive(Serialize)]
 pub struct Check {
@@ -27,13 +31,14 @@ pub struct Settings {
     pub rewrite: Rewrite,
 }
 
-pub fn update(tree: &Tree, file: &str, proposed: &[Proposed]) -> Result<Settings> {
+/// `is_new` says that verification was off, so that no gate is made milder by the defaults.
+pub fn update(tree: &Tree, file: &str, proposed: &[Proposed], is_new: bool) -> Result<Settings> {
     let existing = tree.document(file)?;
     let before = existing.as_ref().map(|document| document.text.content.clone());
     let document = existing.map_or_else(|| Document::parse(Text::new(file, NEW_FILE)), Ok)?;
     let section = document.root.get("verification");
     let entries = section.and_then(|section| section.get("checks")?.entries()).unwrap_or_default();
-    let kept: Vec<Check> = entries.iter().map(read_check).collect();
+    let kept: Vec<Check> = entries.iter().map(read_check).filter(|check| !check.command.is_empty()).collect();
     let added = new_checks(proposed, &kept);
     let level = section.and_then(|section| Level::parse(section.text_at("level")?));
     let after = edit::edit(&document, &[], |root| {
@@ -41,12 +46,26 @@ pub fn update(tree: &Tree, file: &str, proposed: &[Proposed]) -> Result<Settings
         if level < Some(Level::Enhanced) {
             edit::set(section, "level", Level::Enhanced.name());
         }
+        if is_new {
+            set_default(section, "blocking", json!("new"));
+        }
         for check in &added {
             edit::mapping(edit::slot(section, "checks")).insert(check.name.clone(), definition(check));
+        }
+        if is_new {
+            let checks = edit::mapping(edit::slot(section, "checks"));
+            set_default(checks, "changed_coverage", json!({"min": CHANGED_COVERAGE_MIN, "must_pass": false}));
         }
     })?;
     let switched_off = section.and_then(|section| section.flag_at("verification_criteria")) == Some(false);
     Ok(Settings { kept, added, switched_off, rewrite: Rewrite { path: file.to_owned(), before, after } })
+}
+
+fn set_default(mapping: &mut Map<String, Value>, key: &str, value: Value) {
+    let slot = edit::slot(mapping, key);
+    if slot.is_null() {
+        *slot = value;
+    }
 }
 
 fn read_check(entry: &Entry) -> Check {
@@ -69,7 +88,7 @@ fn new_checks(proposed: &[Proposed], kept: &[Check]) -> Vec<Check> {
     for offer in proposed {
         let kind = offer.kind.name();
         let serves = |check: &Check| {
-            let replaces = offer.kind.names(&check.name) && is_users_own(check);
+            let replaces = CheckKind::of_command(&check.name) == offer.kind && is_users_own(check);
             check.cwd == offer.cwd && (check.command == offer.command || replaces)
         };
         if !kept.iter().chain(&added).any(serves) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Check;
-use crate::toolchains::{Project, TaskRunner};
+use crate::lang::project::{Subproject, TaskRunner};
 
 pub const FILE: &str = ".github/workflows/autospec-verify.yml";
 
@@ -36,18 +36,21 @@ pub fn top(root: &Path) -> &Path {
     root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root)
 }
 
-pub fn text(action: &str, root: &Path, projects: &[Project], checks: &[&Check]) -> String {
+pub fn text(action: &str, root: &Path, projects: &[Subproject], checks: &[&Check]) -> String {
     let folder = root.strip_prefix(top(root)).unwrap_or(root).to_string_lossy();
     let expand = |check: &&Check| match TaskRunner::at(&root.join(&check.cwd)) {
         Some(runner) => runner.expand(&check.command),
         None => check.command.clone(),
     };
-    let commands = checks.iter().map(expand).collect::<Vec<_>>().join("\n");
+    let commands_for = |project: &Subproject| {
+        let near = checks.iter().filter(|check| check.cwd == project.folder || check.cwd == ".");
+        near.map(expand).collect::<Vec<_>>().join("\n")
+    };
     let mut steps = vec!["- uses: actions/checkout@v5".to_owned()];
     if checks.iter().any(|check| check.command.starts_with("just ")) {
         steps.push("- run: pipx install rust-just".to_owned());
     }
-    for step in projects.iter().flat_map(|project| project.toolchain.ci_steps(project, &commands)) {
+    for step in projects.iter().flat_map(|project| project.toolchain.ci_steps(project, &commands_for(project))) {
         if !steps.contains(&step) {
             steps.push(step);
         }

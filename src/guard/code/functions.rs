@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::likeness::{parts, subject};
-use super::{Source, Test};
-use crate::measure::outline::{Argument, Outline, Signature};
+use super::{OutlinePair, Test};
+use crate::lang::outline::{Argument, Outline, Signature};
 
 /// By name, and by type or else the subject of the file.
 type Functions<'a> = BTreeMap<(&'a str, String), &'a Signature>;
@@ -17,7 +17,7 @@ pub struct Removed<'a> {
 }
 
 impl<'a> Removed<'a> {
-    pub fn new(sources: &'a [Source<'a>], is_renamed: impl Fn(&str) -> bool) -> Self {
+    pub fn new(sources: &'a [OutlinePair<'a>], is_renamed: impl Fn(&str) -> bool) -> Self {
         let (was, is) = (functions(sources, |it| &it.before), functions(sources, |it| &it.after));
         let moved: HashSet<&str> = is.keys().filter(|key| !was.contains_key(*key)).map(|(name, _)| *name).collect();
         let gone = was.iter().filter(|(key, _)| !is.contains_key(*key) && !moved.contains(key.0) && !is_renamed(key.0));
@@ -49,8 +49,7 @@ impl<'a> Removed<'a> {
     pub fn parameter_of(&self, Test { case, .. }: Test) -> Option<String> {
         let title = parts(&case.name);
         let found = self.parameters.iter().find(|(function, (position, name))| {
-            let is_constructor = ["__init__", "constructor"].contains(&&*function.name);
-            let callee = function.owner.as_ref().filter(|_| is_constructor).unwrap_or(&function.name);
+            let callee = function.callee();
             let sets = |it: &Argument| it.callee == *callee && it.position == *position && !self.usual.contains(it);
             let is_shared = function.parameters.iter().filter(|(at, _)| at == position).count() > 1;
             let is_in_title = name.len() > 2 && parts(name).is_subset(&title);
@@ -62,7 +61,7 @@ impl<'a> Removed<'a> {
 }
 
 /// Of overloads, the longest.
-fn functions<'a>(sources: &'a [Source<'a>], side: fn(&'a Source<'a>) -> &'a Outline) -> Functions<'a> {
+fn functions<'a>(sources: &'a [OutlinePair<'a>], side: fn(&'a OutlinePair<'a>) -> &'a Outline) -> Functions<'a> {
     let mut found = Functions::new();
     for source in sources {
         let file = subject(source.path);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::measure::outline::{Bag, Words};
+use crate::lang::outline::{Bag, Words};
 
 /// Keeps the search for each test bounded, however many tests changed.
 const MAX_CANDIDATES: usize = 100;
@@ -37,7 +37,7 @@ pub fn parts(name: &str) -> HashSet<String> {
 /// `cart` for `cart.go`, `CartTest.java`, `test_cart.py`, `cart.spec.ts` and `cart/index.js`.
 pub fn subject(path: &str) -> String {
     let stems = path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
-    let stem = stems.into_iter().find(|stem| !["index", "mod", "__init__", "tests", "test", "main"].contains(stem));
+    let stem = stems.into_iter().find(|stem| !crate::lang::is_named_by_folder(stem));
     let mut parts: Vec<String> = parts(stem.unwrap_or(path)).into_iter().filter(|part| part != "tests").collect();
     parts.sort();
     parts.join(" ")

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use super::likeness::{self, Index, kept, share};
-use super::{Source, Test, folder_of};
-use crate::measure::outline::{Bag, Outline, Words};
+use super::{OutlinePair, Test, folder_of};
+use crate::lang::outline::{Bag, Outline, Words};
 
 /// The likeness from which a new test is taken for an old one, renamed and edited.
 const RENAMED: f64 = 0.7;
@@ -15,8 +15,6 @@ const FOLDED_VALUES: f64 = 0.75;
 const FOLDED_NAMES: f64 = 0.5;
 /// The share of a table's values that its rows must have as tests. The rest may be labels.
 const UNROLLED_VALUES: f64 = 0.5;
-/// They make a table of a flat list too.
-const TABLE_MAKERS: [&str; 3] = ["parametrize", "each", "ParameterizedTest"];
 
 pub enum Fate<'a> {
     /// The same test, whatever its name and file.
@@ -36,18 +34,18 @@ pub struct Matching<'a> {
     predecessors: Vec<Option<usize>>,
     /// The tests that are new or edited.
     changed: Index<'a>,
-    /// Each `conftest.py`, into which a test's data may move.
-    fixtures: Vec<&'a Source<'a>>,
+    /// The shared fixtures, into which a test's data may move.
+    fixtures: Vec<&'a OutlinePair<'a>>,
 }
 
 impl<'a> Matching<'a> {
-    pub fn new(sources: &'a [Source<'a>]) -> Self {
-        let tests = |side: fn(&'a Source) -> &'a Outline| -> Vec<Test> {
+    pub fn new(sources: &'a [OutlinePair<'a>]) -> Self {
+        let tests = |side: fn(&'a OutlinePair) -> &'a Outline| -> Vec<Test> {
             sources.iter().flat_map(|source| side(source).tests.iter().map(move |case| Test { source, case })).collect()
         };
         let (before, after) = (tests(|source| &source.before), tests(|source| &source.after));
         let (successors, predecessors) = (vec![None; before.len()], vec![None; after.len()]);
-        let fixtures = sources.iter().filter(|source| source.path.ends_with("conftest.py")).collect();
+        let fixtures = sources.iter().filter(|source| crate::lang::holds_shared_fixtures(source.path)).collect();
         let mut matching = Self { before, after, successors, predecessors, changed: Index::default(), fixtures };
         matching.join(|Test { source, case }| (source.path, &case.suite, &case.name, case.digest));
         matching.join(|Test { source, case }| (source.path, &case.suite, &case.name));
@@ -56,7 +54,7 @@ impl<'a> Matching<'a> {
         matching.join(|Test { source, case }| (source.path, &case.name));
         matching.join(|Test { case, .. }| (&case.suite, &case.name));
         // The code that a test calls may have been renamed along with it.
-        let defined = |side: fn(&'a Source) -> &'a Outline| -> HashSet<&String> {
+        let defined = |side: fn(&'a OutlinePair) -> &'a Outline| -> HashSet<&String> {
             sources.iter().flat_map(|source| side(source).definitions.keys()).collect()
         };
         let renamed = &defined(|source| &source.before) ^ &defined(|source| &source.after);
@@ -139,7 +137,7 @@ impl<'a> Matching<'a> {
     /// The new tests that are a table's rows, written out. Its labels and its loop are in none of them.
     fn unrolled(&self, old: Test, near: &[usize]) -> Option<Vec<usize>> {
         let (words, support) = (&old.case.words, &old.source.before.support);
-        let is_table = old.case.rows > 0 || TABLE_MAKERS.iter().any(|name| words.names.contains_key(*name));
+        let is_table = old.case.is_table();
         let is_row = |at: &usize| {
             let new = &self.after[*at].case.words;
             let was_there = |value: &str| words.values.contains_key(value) || support.values.contains_key(value);

@@ -4,92 +4,85 @@ mod addresses;
 mod functions;
 mod likeness;
 mod matching;
-mod modules;
-mod orphans;
-mod packages;
 mod report;
 mod retired;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Change;
-use crate::lang::is_test_file;
-use crate::measure::outline::{Outline, TestCase, outline};
-use crate::measure::syntax::Language;
+use crate::lang::outline::comparison::{OutlinePair, Revisions, folder_of, is_ours};
+use crate::lang::outline::{Outline, TestCase, outline_without_tests};
+use crate::lang::{self, Support, is_source, is_test_file};
 use crate::model::words::clip;
 use crate::model::{Finding, Rule};
 use crate::workspace::map_many;
 
-/// No runner looks for the project's tests in these.
-const FOREIGN_FOLDERS: [&str; 4] = ["vendor", "node_modules", "third_party", "testdata"];
-
-/// A changed file. The side on which it does not exist is empty.
-struct Source<'a> {
-    path: &'a str,
-    exists: bool,
-    before: Outline,
-    after: Outline,
-    /// One side is past the parser's limits.
-    is_unread: bool,
-}
-
 /// A test on one side of the change.
 #[derive(Clone, Copy)]
 struct Test<'a> {
-    source: &'a Source<'a>,
+    source: &'a OutlinePair<'a>,
     case: &'a TestCase,
 }
 
 pub fn compare(change: &Change) -> Vec<Finding> {
-    let paths: Vec<&String> =
-        change.files.keys().filter(|path| Language::of(path).is_some() && is_ours(path)).collect();
+    let paths: Vec<&String> = change.files.keys().filter(|path| is_source(path) && is_ours(path)).collect();
     let mut sources = map_many(&paths, |path| read(change, path));
-    orphans::mark(change, &mut sources);
+    let mut stopped = Vec::new();
+    for language in lang::all() {
+        stopped.extend(language.stopped_tests(change, &mut sources));
+    }
     let mut findings = report::tests(change, &sources);
-    findings.extend(modules::unlinked(change, &sources));
-    findings.extend(packages::stopped(change, &sources));
-    findings.extend(packages::split_off(change));
+    findings.extend(stopped);
     findings.extend(suppressions(&sources));
-    let unread = sources.iter().filter(|source| source.is_unread && is_test_file(source.path));
-    findings.extend(unread.map(|source| {
-        Finding::new(Rule::UnreadFile, "is too large or too broken to be read for its tests")
-            .in_file(source.path, Some(1))
-    }));
+    findings.extend(sources.iter().filter_map(unread));
     findings
 }
 
-fn is_ours(path: &str) -> bool {
-    !path.split('/').any(|part| FOREIGN_FOLDERS.contains(&part))
+fn read<'a>(change: &Change, path: &'a str) -> OutlinePair<'a> {
+    let files = [change.content_before(path), change.content_after(path)].map(|text| Some(lang::parse(path, text?)));
+    let [existed, exists] = files.each_ref().map(Option::is_some);
+    let outlines: [Support<Outline>; 2] =
+        files.each_ref().map(|file| file.as_ref().map_or_else(|| Ok(Outline::default()), lang::outline));
+    let unread = outlines.iter().find_map(|outline| outline.as_ref().err()).map(|why| why.reason.clone());
+    let [before, after] = outlines;
+    let or_words = |outline: Support<Outline>, side: usize| {
+        outline.ok().or_else(|| outline_without_tests(files[side].as_ref()?).ok()).unwrap_or_default()
+    };
+    OutlinePair { path, existed, exists, before: or_words(before, 0), after: or_words(after, 1), unread }
 }
 
-/// With its slash, or empty.
-fn folder_of(path: &str) -> &str {
-    path.rfind('/').map_or("", |at| &path[..=at])
+/// A new file has no tests to lose.
+fn unread(source: &OutlinePair) -> Option<Finding> {
+    let reason = source.unread.as_ref().filter(|_| source.existed && is_test_file(source.path))?;
+    let happened = if source.exists { "changed" } else { "was deleted" };
+    let message = format!("{happened}, and was not read for lost or skipped tests: {reason}");
+    Some(Finding::new(Rule::UnreadFile, message).in_file(source.path, Some(1)))
 }
 
-/// Each folder above a path, spelled as by `folder_of`.
-fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(at, _)| &path[..=at]).chain([""])
-}
+impl Revisions for Change<'_> {
+    fn changed_paths(&self) -> Vec<&str> {
+        self.files.keys().map(String::as_str).collect()
+    }
 
-fn has_tests(path: &str, content: Option<Vec<u8>>) -> bool {
-    content.and_then(|text| outline(path, &text, true)).is_some_and(|outline| !outline.tests.is_empty())
-}
+    fn content_before(&self, path: &str) -> Option<Vec<u8>> {
+        Change::content_before(self, path)
+    }
 
-fn read<'a>(change: &Change, path: &'a str) -> Source<'a> {
-    let [before, after] = [change.content_before(path), change.content_after(path)]
-        .map(|text| text.map(|text| outline(path, &text, is_test_file(path))));
-    Source {
-        path,
-        exists: after.is_some(),
-        is_unread: matches!(before, Some(None)) || matches!(after, Some(None)),
-        before: before.flatten().unwrap_or_default(),
-        after: after.flatten().unwrap_or_default(),
+    fn content_after(&self, path: &str) -> Option<Vec<u8>> {
+        Change::content_after(self, path)
+    }
+
+    fn files_in(&self, folder: &str) -> BTreeSet<String> {
+        Change::files_in(self, folder)
+    }
+
+    fn files_below(&self, folder: &str) -> BTreeSet<String> {
+        crate::workspace::walk(self.root, folder.trim_end_matches('/'), true)
     }
 }
 
 /// One that only moved, within a file or to another, is not new.
-fn suppressions(sources: &[Source]) -> Vec<Finding> {
+fn suppressions(sources: &[OutlinePair]) -> Vec<Finding> {
     let (mut left, mut arrived): (HashMap<&str, usize>, Vec<_>) = Default::default();
     for source in sources {
         let mut earlier = HashMap::new();

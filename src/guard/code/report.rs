@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 
 use super::matching::{Fate, Matching};
 use super::retired::Retired;
-use super::{Source, Test};
+use super::{OutlinePair, Test};
 use crate::guard::{Change, warning};
-use crate::measure::outline::{Skip, When};
+use crate::lang::outline::{Skip, When};
 use crate::model::words::{clip, count};
 use crate::model::{Finding, Rule};
 
 /// The tests that each new marker skips, by its file and line.
 type Skipped<'a> = BTreeMap<(&'a str, u32), (&'a Skip, Vec<Test<'a>>)>;
 
-pub(super) fn tests(change: &Change, sources: &[Source]) -> Vec<Finding> {
+pub(super) fn tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
     let matching = Matching::new(sources);
     let retired = LazyCell::new(|| Retired::new(change, sources));
     let (mut findings, mut skipped) = (Vec::new(), Skipped::new());

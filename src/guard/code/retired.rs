@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::addresses::{names_file, removed_files, requests};
 use super::functions::Removed;
 use super::likeness::{parts, subject};
-use super::{Source, Test};
+use super::{OutlinePair, Test};
 use crate::guard::Change;
 use crate::lang::is_test_file;
-use crate::measure::outline::{Bag, Outline, Words};
+use crate::lang::outline::{Bag, Outline, Words};
 
 /// A shorter word turns up by chance.
 const SHORTEST_TELLING: usize = 4;
@@ -28,7 +28,7 @@ pub struct Retired<'a> {
 }
 
 impl<'a> Retired<'a> {
-    pub fn new(change: &Change<'a>, sources: &'a [Source<'a>]) -> Self {
+    pub fn new(change: &Change<'a>, sources: &'a [OutlinePair<'a>]) -> Self {
         let (before, after) = (sources.iter().map(|source| &source.before), sources.iter().map(|source| &source.after));
         let defined = |side: Vec<&'a Outline>| -> HashMap<&str, Option<u64>> {
             side.into_iter().flat_map(|it| &it.definitions).map(|(name, digest)| (&**name, *digest)).collect()
@@ -45,7 +45,7 @@ impl<'a> Retired<'a> {
         let is_gone = |name: &&str| !is.contains_key(name) && !names.contains(name) && !is_renamed(name);
         let used = sources.iter().flat_map(lost_fields);
         let said = before.flat_map(|it| it.product.values.keys()).map(String::as_str);
-        let is_removed = |source: &&Source| {
+        let is_removed = |source: &&OutlinePair| {
             !source.exists
                 && !is_test_file(source.path)
                 && source.before.definitions.keys().all(|name| !is.contains_key(&**name))
@@ -84,7 +84,7 @@ impl<'a> Retired<'a> {
 }
 
 /// The fields that a file lost. One is taken for renamed when a new one is used as often.
-fn lost_fields<'a>(source: &'a Source) -> impl Iterator<Item = &'a str> {
+fn lost_fields<'a>(source: &'a OutlinePair) -> impl Iterator<Item = &'a str> {
     let (was, is) = (&source.before.fields, &source.after.fields);
     let new_uses: HashSet<u32> =
         is.iter().filter(|(name, _)| !was.contains_key(*name)).map(|(_, uses)| *uses).collect();

@@ -2,8 +2,10 @@
 
 mod complexity;
 mod literals;
+mod tools;
 
 use super::test_files::{is_camel_case_test, is_snake_case_test};
+use super::tools::Tooling;
 use super::{Language, functions};
 use crate::model::Function;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, tokens};
@@ -49,6 +51,10 @@ impl Language for CFamily {
 
     fn is_test_folder(&self, name: &str, _: &str) -> bool {
         self.0 == Dialect::CSharp && (name.ends_with("Tests") || name.ends_with(".Test"))
+    }
+
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {

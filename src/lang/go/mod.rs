@@ -3,14 +3,20 @@
 mod complexity;
 pub mod mutants;
 mod outline;
+mod packages;
 pub mod runner;
 mod stubs;
+mod toolchain;
+mod tools;
 
 use super::outline::OutlineRules;
+use super::outline::comparison::{OutlinePair, Revisions};
+use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::stubs::StubRules;
+use super::tools::Tooling;
 use super::{Language, functions, generated};
-use crate::model::Function;
+use crate::model::{Finding, Function};
 use crate::syntax::tokens::{self, Lexicon, literals};
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, children};
 
@@ -38,6 +44,10 @@ impl Language for Go {
             .any(|line| line.strip_prefix("// Code generated ").is_some_and(|tool| tool.ends_with(" DO NOT EDIT.")))
     }
 
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
+    }
+
     fn parser(&self, _: &str) -> Option<Parser> {
         Some(Parser::new(Grammar::Go))
     }
@@ -61,6 +71,14 @@ impl Language for Go {
         let pointer = if syntax::find(receiver, |node| node.kind() == "pointer_type").is_some() { "*" } else { "" };
         let owner = syntax::find(receiver, |node| node.kind() == "type_identifier")?;
         Some(format!("({pointer}{}).{name}", syntax::text_of(owner, text)))
+    }
+
+    fn toolchain(&self) -> Option<&'static dyn Toolchain> {
+        Some(&Go)
+    }
+
+    fn stopped_tests(&self, change: &dyn Revisions, changed: &mut [OutlinePair]) -> Vec<Finding> {
+        [packages::stopped(change, changed), packages::split_off(change)].concat()
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

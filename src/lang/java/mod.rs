@@ -1,10 +1,12 @@
 //! Java. Its complexity is counted with that of the other C-like languages.
 
 mod outline;
+mod tools;
 
 use super::c_family::Dialect;
 use super::outline::OutlineRules;
 use super::test_files::is_camel_case_test;
+use super::tools::Tooling;
 use super::{Language, functions};
 use crate::model::Function;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support};
@@ -18,6 +20,10 @@ impl Language for Java {
 
     fn is_test_name(&self, stem: &str, _: &str) -> bool {
         is_camel_case_test(stem)
+    }
+
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {

@@ -5,11 +5,15 @@ pub mod mutants;
 mod older_syntax;
 mod outline;
 pub mod runner;
+mod toolchain;
+mod tools;
 
 use std::ops::Range;
 
 use super::outline::OutlineRules;
+use super::project::Toolchain;
 use super::runner::TestRunner;
+use super::tools::Tooling;
 use super::{Language, functions, recovery};
 use crate::model::Function;
 use crate::model::words::clip;
@@ -31,6 +35,10 @@ impl Language for JavaScript {
 
     fn only_declares(&self, path: &str) -> bool {
         [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
+    }
+
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
     }
 
     fn parser(&self, extension: &str) -> Option<Parser> {
@@ -67,6 +75,10 @@ impl Language for JavaScript {
         let guards_tests =
             |node: &Node| syntax::field(*node, "condition", file.text()).is_some_and(|it| it == "(import.meta.vitest)");
         Ok(children(file.root()?).into_iter().filter(guards_tests).map(|node| node.byte_range()).collect())
+    }
+
+    fn toolchain(&self) -> Option<&'static dyn Toolchain> {
+        Some(&toolchain::Node)
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

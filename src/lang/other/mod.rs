@@ -1,9 +1,11 @@
 //! The languages that have no rules of their own here. Some have a grammar, which gives their complexity.
 
 mod complexity;
+mod tools;
 
 use super::stubs::{Marker, StubRules, THROWING, thrown};
 use super::test_files::{is_camel_case_test, is_snake_case_test};
+use super::tools::Tooling;
 use super::{Language, extension, recovery};
 use crate::model::Function;
 use crate::syntax::{Grammar, Node, Parsed, Parser, Support, Unsupported, children};
@@ -36,6 +38,10 @@ impl Language for Other {
 
     fn is_test_folder(&self, name: &str, extension: &str) -> bool {
         extension == "rb" && name == "spec"
+    }
+
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
     }
 
     fn parser(&self, extension: &str) -> Option<Parser> {

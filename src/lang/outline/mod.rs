@@ -1,6 +1,7 @@
 //! What a source file holds that the guard compares: its tests, the names that it defines, and its suppressions.
 
 pub(super) mod calls;
+pub mod comparison;
 pub(super) mod conditions;
 mod reader;
 mod rules;
@@ -60,6 +61,14 @@ pub struct TestCase {
     pub rows: usize,
     pub has_subtests: bool,
     pub skips: Vec<Skip>,
+}
+
+impl TestCase {
+    /// Whether it runs once for each row of a table, or each item of a flat list.
+    pub fn is_table(&self) -> bool {
+        self.rows > 0
+            || ["parametrize", "each", "ParameterizedTest"].iter().any(|name| self.words.names.contains_key(*name))
+    }
 }
 
 pub struct Module {

@@ -13,6 +13,14 @@ pub struct Signature {
     pub parameters: Vec<(usize, String)>,
 }
 
+impl Signature {
+    /// The name by which it is called: its type's, for a constructor.
+    pub fn callee(&self) -> &String {
+        let is_constructor = ["__init__", "constructor"].contains(&self.name.as_str());
+        self.owner.as_ref().filter(|_| is_constructor).unwrap_or(&self.name)
+    }
+}
+
 #[derive(PartialEq, Eq, Hash)]
 pub struct Argument {
     pub callee: String,

@@ -5,10 +5,14 @@ pub mod mutants;
 mod older_syntax;
 mod outline;
 pub mod runner;
+mod toolchain;
+mod tools;
 
 use super::outline::OutlineRules;
+use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::test_files::is_snake_case_test;
+use super::tools::Tooling;
 use super::{Language, recovery};
 use crate::model::Function;
 use crate::syntax::{Grammar, Node, Parsed, Parser, Support, children};
@@ -26,6 +30,10 @@ impl Language for Python {
 
     fn only_declares(&self, path: &str) -> bool {
         path.ends_with(".pyi")
+    }
+
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
@@ -46,6 +54,10 @@ impl Language for Python {
 
     fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], _: bool) -> Option<String> {
         Some(complexity::name(function, ancestors, text))
+    }
+
+    fn toolchain(&self) -> Option<&'static dyn Toolchain> {
+        Some(&Python)
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

@@ -3,19 +3,26 @@
 mod complexity;
 pub mod inline_tests;
 mod literals;
+mod modules;
 pub mod mutants;
+mod orphans;
 mod outline;
 pub mod runner;
 mod stubs;
 mod test_items;
+mod toolchain;
+mod tools;
 
 use std::ops::Range;
 
 use super::Language;
 use super::outline::OutlineRules;
+use super::outline::comparison::{OutlinePair, Revisions};
+use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::stubs::StubRules;
-use crate::model::Function;
+use super::tools::Tooling;
+use crate::model::{Finding, Function};
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, tokens};
 
 pub struct Rust;
@@ -31,6 +38,10 @@ impl Language for Rust {
 
     fn is_test_folder(&self, name: &str, _: &str) -> bool {
         name == "benches"
+    }
+
+    fn tooling(&self) -> &'static Tooling {
+        &tools::TOOLING
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
@@ -59,6 +70,35 @@ impl Language for Rust {
 
     fn test_code(&self, file: &Parsed) -> Support<Vec<Range<usize>>> {
         Ok(test_items::ranges(file.root()?, file.text()))
+    }
+
+    fn toolchain(&self) -> Option<&'static dyn Toolchain> {
+        Some(&Rust)
+    }
+
+    fn stopped_tests(&self, change: &dyn Revisions, changed: &mut [OutlinePair]) -> Vec<Finding> {
+        orphans::mark(change, changed);
+        modules::unlinked(change, changed)
+    }
+
+    fn with_code_of(
+        &self,
+        path: &str,
+        code: Option<&[u8]>,
+        tests: &[u8],
+        is_new_file: &dyn Fn(&str) -> bool,
+    ) -> Option<Vec<u8>> {
+        let is_new_module = |module: &str| modules::files_of(path, module).iter().any(|file| is_new_file(file));
+        inline_tests::with_tests_of(code.unwrap_or_default(), tests, &is_new_module)
+    }
+
+    fn same_but_for_tests(&self, old: &[u8], new: &[u8]) -> bool {
+        inline_tests::same_but_for_tests(old, new)
+    }
+
+    fn other_name(&self, path: &str) -> Option<String> {
+        let flat = path.strip_suffix("/mod.rs").map(|module| format!("{module}.rs"));
+        flat.or_else(|| Some(format!("{}/mod.rs", path.strip_suffix(".rs")?)))
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

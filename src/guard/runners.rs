@@ -1,17 +1,13 @@
 //! Edits to what a check's command calls: a target, a script or a tool's configuration.
 
-mod parts;
-mod tools;
-
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-
-use parts::Part;
 
 use super::{Change, replaced};
 use crate::lang::is_test_file;
+use crate::lang::shell::mentions;
+use crate::lang::tools::{CalledPart, settings};
 use crate::model::pattern::normalize;
 use crate::model::{CommandCheck, Finding, Rule};
-use crate::toolchains::words;
 
 const MAX_FILES_FOLLOWED: usize = 32;
 const DETAIL_LINES: usize = 6;
@@ -19,14 +15,14 @@ const DETAIL_LINES: usize = 6;
 pub fn compare(change: &Change) -> Vec<Finding> {
     let of_tasks = change.before.specs.iter().flat_map(|spec| &spec.tasks).map(|task| task.checks());
     let checks = [&change.before.config.checks].into_iter().chain(of_tasks).flat_map(|checks| checks.all_commands());
-    let configs: Vec<&String> = change.work.iter().filter(|path| tools::is_config(path)).collect();
+    let configs: Vec<&String> = change.work.iter().filter(|path| settings::is_config(path)).collect();
     let (mut seen, mut findings) = (HashSet::new(), BTreeMap::new());
     for check in checks.filter(|check| seen.insert(&check.command)) {
         let mut trail = Trail::new(change, check);
         trail.follow();
-        let configs = configs.iter().filter(|path| tools::applies(path, &trail.folders));
+        let configs = configs.iter().filter(|path| settings::applies(path, &trail.folders));
         let reconfigured =
-            configs.filter_map(|path| trail.read(path, &|text| tools::settings(path, text, &trail.words)));
+            configs.filter_map(|path| trail.read(path, &|text| settings::for_tools(path, text, &trail.words)));
         for edit in reconfigured.chain(trail.edits.iter().cloned()) {
             findings.entry(edit.file.clone()).or_insert(edit);
         }
@@ -46,7 +42,7 @@ struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     fn new(change: &'a Change<'a>, check: &'a CommandCheck) -> Self {
-        let line: Vec<&str> = words(&check.command.line).collect();
+        let line: Vec<&str> = mentions(&check.command.line).collect();
         let entered = line.windows(2).filter(|pair| ["cd", "-C", "--prefix", "--dir"].contains(&pair[0]));
         let entered = entered.filter_map(|pair| normalize(&format!("{}/{}", check.command.cwd, pair[1])));
         let folders = entered.chain([check.command.cwd.clone()]).collect();
@@ -62,15 +58,15 @@ impl<'a> Trail<'a> {
             let called = |text: &str| part.called(text, &self.check.command.line, &self.words);
             let edit = self.read(&path, &called);
             let now = self.change.content_after(&path).map(|bytes| called(&String::from_utf8_lossy(&bytes)));
-            self.words.extend(words(&now.unwrap_or_default()).map(str::to_owned));
+            self.words.extend(mentions(&now.unwrap_or_default()).map(str::to_owned));
             self.edits.extend(edit);
             read.insert(path);
         }
     }
 
     /// The files that the words so far call on.
-    fn called(&self) -> std::vec::IntoIter<(String, Part)> {
-        let named = self.words.iter().flat_map(|word| Part::behind(word));
+    fn called(&self) -> std::vec::IntoIter<(String, CalledPart)> {
+        let named = self.words.iter().flat_map(|word| CalledPart::behind(word));
         let placed = named.flat_map(|(name, part)| {
             self.folders.iter().filter_map(move |folder| Some((normalize(&format!("{folder}/{name}"))?, part)))
         });

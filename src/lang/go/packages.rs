@@ -2,18 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Source, folder_of, folders_above, has_tests, is_ours};
-use crate::guard::Change;
-use crate::measure::outline::When;
+use crate::lang::outline::When;
+use crate::lang::outline::comparison::{OutlinePair, Revisions, folder_of, folders_above, has_tests, is_ours};
 use crate::model::words::clip;
 use crate::model::{Finding, Rule};
-use crate::workspace::walk;
 
 /// A `TestMain` decides for its whole folder. The tests of its own file answer for themselves.
-pub(super) fn stopped(change: &Change, sources: &[Source]) -> Vec<Finding> {
+pub(super) fn stopped(change: &dyn Revisions, sources: &[OutlinePair]) -> Vec<Finding> {
     let known: HashSet<_> =
         sources.iter().filter_map(|it| Some((folder_of(it.path), it.before.package_skip.as_ref()?.when))).collect();
-    let finding = |source: &Source| {
+    let finding = |source: &OutlinePair| {
         let folder = folder_of(source.path);
         let skip = source.after.package_skip.as_ref().filter(|skip| !known.contains(&(folder, skip.when)))?;
         let others = change.files_in(folder).into_iter().filter(|path| path != source.path);
@@ -30,17 +28,20 @@ pub(super) fn stopped(change: &Change, sources: &[Source]) -> Vec<Finding> {
 }
 
 /// Only a warning: modules are split for good reasons too.
-pub(super) fn split_off(change: &Change) -> Vec<Finding> {
-    let added = change.files.iter().filter(|(path, file)| !file.existed && path.ends_with("/go.mod") && is_ours(path));
-    let finding = |path: &String| {
+pub(super) fn split_off(change: &dyn Revisions) -> Vec<Finding> {
+    let added = change
+        .changed_paths()
+        .into_iter()
+        .filter(|path| path.ends_with("/go.mod") && is_ours(path) && change.content_before(path).is_none());
+    let finding = |path: &str| {
         folders_above(path).find(|folder| change.content_before(&format!("{folder}go.mod")).is_some())?;
-        let file = first_with_old_tests(change, walk(change.root, path.strip_suffix("/go.mod")?, true))?;
+        let file = first_with_old_tests(change, change.files_below(folder_of(path)))?;
         let message = format!("is a new module, so `go test ./...` above it no longer runs {file}");
         Some(Finding::new(Rule::NarrowedTest, message).in_file(path, Some(1)))
     };
-    added.filter_map(|(path, _)| finding(path)).collect()
+    added.filter_map(finding).collect()
 }
 
-fn first_with_old_tests(change: &Change, paths: impl IntoIterator<Item = String>) -> Option<String> {
+fn first_with_old_tests(change: &dyn Revisions, paths: impl IntoIterator<Item = String>) -> Option<String> {
     paths.into_iter().find(|path| path.ends_with("_test.go") && has_tests(path, change.content_before(path)))
 }

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::listing::{split, stem_and_extension};
-use super::toolchain::line;
-use super::{Commands, Kind, Project, Toolchain};
-
-pub struct Rust;
+use super::Rust;
+use crate::lang::project::{Commands, Subproject, Toolchain, split, stem_and_extension, with_paths};
+use crate::model::CheckKind;
 
 impl Toolchain for Rust {
     fn name(&self) -> &'static str {
@@ -29,21 +27,19 @@ impl Toolchain for Rust {
         &["**/tests", "**/tests.rs", "**/benches"]
     }
 
-    fn is_workspace(&self, project: &Project) -> bool {
-        let manifest = project.read("Cargo.toml");
-        manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
+    fn is_workspace(&self, project: &Subproject) -> bool {
+        project.data("Cargo.toml")["workspace"].is_object()
     }
 
-    fn project_commands(&self, project: &Project) -> Commands {
-        let scope = if self.is_workspace(project) { " --workspace" } else { "" };
-        let mut commands = commands(project, scope, format!("cargo test{scope}"));
-        if !project.has_tests() && !project.sources(".").any(|f| has_tests(project, f)) {
-            commands.remove(&Kind::Tests);
-        }
-        commands
+    fn has_tests(&self, project: &Subproject) -> bool {
+        project.own_sources().any(|file| has_tests(project, file))
     }
 
-    fn tests_of(&self, project: &Project, source: &str) -> Vec<String> {
+    fn project_commands(&self, project: &Subproject) -> Commands {
+        static_checks(project, scope(project))
+    }
+
+    fn tests_of(&self, project: &Subproject, source: &str) -> Vec<String> {
         let Some(module) = module_path(source) else {
             return Vec::new();
         };
@@ -58,31 +54,37 @@ impl Toolchain for Rust {
         candidates
     }
 
-    fn new_test_of(&self, _: &Project, _: &str) -> Option<String> {
-        None
+    fn all_tests(&self, project: &Subproject) -> String {
+        format!("cargo test{}", scope(project))
     }
 
-    fn task_commands(&self, project: &Project, paths: &[String]) -> Commands {
-        let tests = narrow_tests(project, paths).unwrap_or_else(|| "cargo test".to_owned());
-        commands(project, "", tests)
+    fn narrow_tests(&self, project: &Subproject, paths: &[String]) -> Option<String> {
+        narrow_tests(project, paths)
     }
 
-    fn ci_steps(&self, project: &Project, _: &str) -> Vec<String> {
+    fn static_checks(&self, project: &Subproject, _: &[String]) -> Commands {
+        static_checks(project, "")
+    }
+
+    fn ci_steps(&self, project: &Subproject, _: &str) -> Vec<String> {
         vec![project.ci_run("rustup component add clippy llvm-tools")]
     }
 }
 
-fn commands(project: &Project, scope: &str, tests: String) -> Commands {
-    let types = format!("cargo check{scope}");
-    let mut commands = Commands::from([(Kind::Types, types), (Kind::Tests, tests)]);
+fn scope(project: &Subproject) -> &'static str {
+    if Rust.is_workspace(project) { " --workspace" } else { "" }
+}
+
+fn static_checks(project: &Subproject, scope: &str) -> Commands {
+    let mut commands = Commands::from([(CheckKind::Types, format!("cargo check{scope}"))]);
     if project.can_run("cargo-clippy") {
-        commands.insert(Kind::Lint, format!("cargo clippy{scope}"));
+        commands.insert(CheckKind::Lint, format!("cargo clippy{scope}"));
     }
     commands
 }
 
 /// None unless every path leads to tests that cargo can be asked for by name.
-fn narrow_tests(project: &Project, paths: &[String]) -> Option<String> {
+fn narrow_tests(project: &Subproject, paths: &[String]) -> Option<String> {
     let mut modules = BTreeSet::new();
     let mut commands = BTreeSet::new();
     for path in paths {
@@ -103,30 +105,31 @@ fn narrow_tests(project: &Project, paths: &[String]) -> Option<String> {
             (false, true) => "--bins",
             (false, false) => return None,
         };
-        commands.insert(line(&format!("cargo test {targets} --"), &modules));
+        commands.insert(with_paths(&format!("cargo test {targets} --"), &modules));
     }
     (!commands.is_empty()).then(|| Vec::from_iter(commands).join(" && "))
 }
 
 /// The command for `tests/<path>`, where cargo names the target after the file or folder.
-fn integration_test(project: &Project, path: &str) -> Option<String> {
+fn integration_test(project: &Subproject, path: &str) -> Option<String> {
     let (folder, stem) = (split(path).0, stem_and_extension(path).0);
-    let manifest = project.read("Cargo.toml");
+    let manifest = project.data("Cargo.toml");
     let target = if folder == "." { stem } else { folder };
-    let renamed = manifest.contains("autotests = false") || manifest.contains("[[test]]");
-    let declared = manifest.contains(&format!("name = \"{target}\""));
+    let renamed = manifest["package"]["autotests"] == false || manifest["test"].is_array();
+    let mut targets = manifest["test"].as_array().into_iter().flatten();
+    let declared = targets.any(|it| it["name"] == target && it["required-features"].is_null());
     let file = format!("tests/{path}");
     if path.is_empty() || path.ends_with('/') || (renamed && !declared) {
         return None;
     }
-    // A helper holds no tests, but a file that is yet to be written will.
-    if project.has(&file) && !has_tests(project, &file) {
+    // A helper holds no tests.
+    if !has_tests(project, &file) {
         return None;
     }
     match (folder, stem) {
-        (".", _) | (_, "main") => Some(line("cargo test --test", [target])),
+        (".", _) | (_, "main") => Some(with_paths("cargo test --test", [target])),
         _ => (project.has(&format!("tests/{folder}/main.rs")))
-            .then(|| line("cargo test --test", [target, &format!("{stem}::")])),
+            .then(|| with_paths("cargo test --test", [target, &format!("{stem}::")])),
     }
 }
 
@@ -140,7 +143,7 @@ fn module_path(source: &str) -> Option<Vec<&str>> {
     }
 }
 
-fn has_tests(project: &Project, file: &str) -> bool {
+fn has_tests(project: &Subproject, file: &str) -> bool {
     let text = project.read(file);
     let mut lines = text.lines().map(str::trim);
     lines.any(|line| line.starts_with("#[") && (line.contains("test]") || line.contains("::test(")))

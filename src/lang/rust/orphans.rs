@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Source, folder_of, folders_above};
-use crate::guard::Change;
-use crate::measure::outline::{Marker, Outline, Skip, When};
+use crate::lang::outline::comparison::{OutlinePair, Revisions, folder_of, folders_above};
+use crate::lang::outline::{Marker, Outline, Skip, When};
 
 /// Marks them as skipped, so that a move into such a file is a new skip, and a move between two is not.
-pub(super) fn mark(change: &Change, sources: &mut [Source]) {
+pub(super) fn mark(change: &dyn Revisions, sources: &mut [OutlinePair]) {
     let (mut removed, mut added) = (Vec::new(), Vec::new());
     for source in sources.iter_mut().filter(|source| source.path.ends_with(".rs") && !is_target(source.path)) {
         if !source.exists {
             removed.push((source.path, &mut source.before));
-        } else if !change.files[source.path].existed {
+        } else if !source.existed {
             added.push((source.path, &mut source.after));
         }
     }
@@ -20,13 +19,16 @@ pub(super) fn mark(change: &Change, sources: &mut [Source]) {
     mark_side(change, added, |path| change.content_after(path));
 }
 
-fn mark_side(change: &Change, mut files: Vec<(&str, &mut Outline)>, read: impl Fn(&str) -> Option<Vec<u8>>) {
+fn mark_side(change: &dyn Revisions, mut files: Vec<(&str, &mut Outline)>, read: impl Fn(&str) -> Option<Vec<u8>>) {
     files.retain(|(_, outline)| !outline.tests.is_empty());
     if files.is_empty() {
         return;
     }
     let folders: BTreeSet<&str> = files.iter().flat_map(|(path, _)| folders_above(path)).collect();
-    let near = folders.into_iter().flat_map(|folder| change.files_in(folder)).chain(change.files.keys().cloned());
+    let near = folders
+        .into_iter()
+        .flat_map(|folder| change.files_in(folder))
+        .chain(change.changed_paths().into_iter().map(str::to_owned));
     let near: BTreeSet<String> = near.filter(|path| path.ends_with(".rs") || path.ends_with("Cargo.toml")).collect();
     let texts: Vec<String> =
         near.iter().filter_map(|path| Some(String::from_utf8_lossy(&read(path)?).into())).collect();

@@ -2,24 +2,21 @@
 
 use std::path::Path;
 
-use super::command::{JUSTFILES, MAKEFILES, Recipes, words};
+use super::{JUSTFILES, MAKEFILES, Recipes, all};
+use crate::lang::shell::mentions;
 
-const GOLANGCI_LINT: &str = "golangci-lint";
-
-/// The tool that `command` runs, directly or through make or just. Commands that give one name
-/// take turns. Commands under a [`super::Probe`] need no turns: each has its own scratch folder.
+/// The tool that `command` runs, directly or through make or just. Commands that give one name take turns.
 pub fn exclusive_tool(command: &str, cwd: &Path) -> Option<&'static str> {
-    let is_tool = |word: &str| word.to_lowercase().replace('_', "-").contains(GOLANGCI_LINT);
+    let tool_in = |text: &str| all(|tooling| tooling.exclusive).find(|tool| text.contains(**tool)).copied();
     let behind = |runner: &str, files: &[&str]| {
-        let at = words(command).position(|word| word == runner)?;
-        let folder = words(command).skip_while(|w| !["-C", "cd"].contains(w)).nth(1);
+        let at = mentions(command).position(|word| word == runner)?;
+        let folder = mentions(command).skip_while(|word| !["-C", "cd"].contains(word)).nth(1);
         let recipes = Recipes::read(&cwd.join(folder.unwrap_or(".")), files)?;
-        recipes.reach(words(command).skip(at)).into_iter().find(|word| is_tool(word))?;
-        Some(GOLANGCI_LINT)
+        // A variable may spell the tool's name in capitals.
+        let reached = recipes.reach(mentions(command).skip(at));
+        reached.into_iter().find_map(|word| tool_in(&word.to_lowercase().replace('_', "-")))
     };
-    (command.contains(GOLANGCI_LINT).then_some(GOLANGCI_LINT))
-        .or_else(|| behind("make", &MAKEFILES))
-        .or_else(|| behind("just", &JUSTFILES))
+    tool_in(command).or_else(|| behind("make", &MAKEFILES)).or_else(|| behind("just", &JUSTFILES))
 }
 
 #[cfg(test)]

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Source, folder_of, has_tests};
-use crate::guard::Change;
-use crate::measure::outline::{Module, When};
+use crate::lang::outline::comparison::{OutlinePair, Revisions, folder_of, has_tests};
+use crate::lang::outline::{Module, When};
 use crate::model::{Finding, Rule};
 
-pub(super) fn unlinked(change: &Change, sources: &[Source]) -> Vec<Finding> {
+pub(super) fn unlinked(change: &dyn Revisions, sources: &[OutlinePair]) -> Vec<Finding> {
     let gravest = |module: &Module| module.skips.iter().map(|skip| skip.when).max().unwrap_or(When::Marginally);
     let mut declared: HashMap<&str, When> = HashMap::new();
     for module in sources.iter().flat_map(|source| &source.after.modules) {
@@ -26,7 +25,8 @@ pub(super) fn unlinked(change: &Change, sources: &[Source]) -> Vec<Finding> {
     .collect()
 }
 
-fn files_of(parent: &str, name: &str) -> Vec<String> {
+/// Where `mod name;` in `parent` may lead.
+pub(super) fn files_of(parent: &str, name: &str) -> Vec<String> {
     let beside = folder_of(parent);
     let below = format!("{}/", parent.trim_end_matches(".rs"));
     [&below, beside]

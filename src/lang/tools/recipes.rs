@@ -1,22 +1,12 @@
-//! What a shell line may run, as far as its words and the project's task runner tell.
+//! What the targets of make and just lead to.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-const INERT: [&str; 10] = ["true", "false", ":", "echo", "printf", "test", "[", "exit", "sleep", "cat"];
+use crate::lang::shell::mentions;
+
 pub const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 pub const JUSTFILES: [&str; 3] = ["justfile", "Justfile", ".justfile"];
-
-/// Whether the line surely starts no test runner.
-pub fn is_inert(command: &str) -> bool {
-    let mut parts = command.split([';', '&', '|', '\n', '(', '`']);
-    parts.all(|part| (part.split_whitespace().next()).is_none_or(|word| INERT.contains(&word)))
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| c.is_whitespace() || ";&|(){}`'\"=$:@".contains(c);
-    text.split(is_separator).filter(|word| !word.is_empty())
-}
 
 /// A Makefile or a justfile, read only as far as names and their text.
 pub struct Recipes(Vec<(String, String)>);
@@ -50,11 +40,17 @@ impl Recipes {
         (self.0.iter()).any(|(head, body)| head.trim() == name && !is_variable(body))
     }
 
+    /// The text of a target or a variable, from the `:` or `=` on.
+    pub fn body(&self, name: &str) -> Option<&str> {
+        let recipe = self.0.iter().find(|(head, _)| head.split_whitespace().any(|word| word == name));
+        recipe.map(|(_, body)| body.as_str())
+    }
+
     /// The text of the targets and variables that `start` leads to, and with `first` the first target too.
     pub fn called<'a>(&'a self, start: impl Iterator<Item = &'a str>, first: bool) -> String {
         let targets = self.0.iter().map(|(head, _)| head.trim()).filter(|head| !head.starts_with('.'));
         let reached = self.reach(start.chain(targets.filter(|head| first && self.has_target(head)).take(1)));
-        let called = self.0.iter().filter(|(head, _)| words(head).any(|word| reached.contains(word)));
+        let called = self.0.iter().filter(|(head, _)| mentions(head).any(|word| reached.contains(word)));
         called.map(|(head, body)| format!("{head}{body}")).collect()
     }
 
@@ -65,8 +61,8 @@ impl Recipes {
         let mut unread: Vec<&(String, String)> = self.0.iter().collect();
         while let Some(word) = queue.pop() {
             if seen.insert(word) {
-                let named = unread.extract_if(.., |(head, _)| words(head).any(|w| w == word));
-                queue.extend(named.flat_map(|(_, body)| words(body)));
+                let named = unread.extract_if(.., |(head, _)| mentions(head).any(|w| w == word));
+                queue.extend(named.flat_map(|(_, body)| mentions(body)));
             }
         }
         seen

@@ -1,10 +1,13 @@
 //! The make or just targets that a project already has for its checks.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::command::{JUSTFILES, MAKEFILES, Recipes};
-use super::project::is_installed;
-use super::{ALL, Kind};
+use super::is_installed;
+use crate::lang::shell::mentions;
+use crate::lang::toolchains;
+use crate::lang::tools::{JUSTFILES, MAKEFILES, Recipes};
+use crate::model::CheckKind;
 
 pub struct TaskRunner {
     program: &'static str,
@@ -22,30 +25,39 @@ impl TaskRunner {
         })
     }
 
-    /// The command for `kind`, unless its target rewrites files or needs a tool that is missing.
-    pub fn command(&self, kind: Kind) -> Option<String> {
+    /// The command for `kind`, unless its target rewrites files, or needs containers or a tool that is missing.
+    pub fn command(&self, kind: CheckKind) -> Option<String> {
         let names: &[&str] = match kind {
-            Kind::Types => &["typecheck", "type-check", "types", "check-types", "mypy"],
-            Kind::Tests => &["test", "tests"],
-            Kind::Lint => &["lint"],
+            CheckKind::Types => &["typecheck", "type-check", "types", "check-types", "mypy"],
+            CheckKind::Tests => &["test", "tests"],
+            CheckKind::Lint => &["lint"],
+            _ => &[],
         };
         let target = names.iter().find(|name| self.recipes.has_target(name))?;
         let words = self.recipes.reach(std::iter::once(*target));
-        let rewrites = words.contains("--fix") || words.contains("--write");
+        let needs_containers = words.contains("docker") || words.contains("docker-compose");
         // These bring the tools that follow them.
         let provided = ["uv", "poetry", "pdm", "npx", "pnpm", "yarn"];
         let provider = provided.iter().find(|program| words.contains(*program));
-        let mut tools = ALL.iter().flat_map(|toolchain| toolchain.programs());
+        let mut tools = toolchains().flat_map(|toolchain| toolchain.programs());
         let installed = provider.map_or_else(
             || tools.all(|tool| !words.contains(tool) || is_installed(tool)),
             |provider| is_installed(provider),
         );
-        (installed && !rewrites).then(|| format!("{} {target}", self.program))
+        (installed && !needs_containers && !rewrites(&words)).then(|| format!("{} {target}", self.program))
     }
 
     /// `command`, followed by the words of the recipes that it leads to.
     pub fn expand(&self, command: &str) -> String {
-        let words = self.recipes.reach(super::command::words(command));
+        let words = self.recipes.reach(mentions(command));
         words.into_iter().fold(command.to_owned(), |text, word| text + " " + word)
     }
+}
+
+/// A formatter rewrites files unless it is told only to look.
+fn rewrites(words: &BTreeSet<&str>) -> bool {
+    let has_any = |wanted: &[&str]| wanted.iter().any(|word| words.contains(word));
+    let formats = has_any(&["fmt", "format", "black", "isort", "gofmt", "goimports", "gofumpt"]);
+    let only_looks = has_any(&["--check", "--check-only", "--diff", "-l", "-d"]) && !words.contains("-w");
+    has_any(&["--fix", "--write"]) || (formats && !only_looks)
 }

@@ -1,9 +1,14 @@
 //! The files of a project that git would see.
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::is_test_file;
+use serde_json::Value;
+
+use crate::lang::is_test_file;
 use crate::model::pattern::Pattern;
 
 const UNLISTED: [&str; 2] = ["node_modules", "__pycache__"];
@@ -16,6 +21,9 @@ pub struct Listing {
     by_name: HashMap<String, Vec<String>>,
     /// The extensions of its test files.
     tested: HashSet<String>,
+    /// Each task asks about the same few manifests.
+    texts: RefCell<HashMap<String, Rc<str>>>,
+    documents: RefCell<HashMap<String, Rc<Value>>>,
 }
 
 impl Listing {
@@ -32,7 +40,7 @@ impl Listing {
             let name = split(file).1.to_owned();
             by_name.entry(name).or_default().push(file.clone());
         }
-        Self { root: root.to_owned(), files, by_name, tested }
+        Self { root: root.to_owned(), files, by_name, tested, texts: RefCell::default(), documents: RefCell::default() }
     }
 
     pub fn has_file(&self, path: &str) -> bool {
@@ -45,8 +53,43 @@ impl Listing {
     }
 
     pub fn matching(&self, pattern: &str) -> Vec<&str> {
+        // Brackets are more often a route's folder than a glob.
+        if let Some(file) = self.files.get(pattern) {
+            return vec![file];
+        }
         let pattern = Pattern::new(pattern);
         pattern.among(&self.files).map(String::as_str).collect()
+    }
+
+    /// The files in a folder and below it.
+    pub fn below<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let prefix = if folder == "." { String::new() } else { format!("{folder}/") };
+        let from = self.files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        from.map(String::as_str).take_while(move |file| file.starts_with(&prefix))
+    }
+
+    /// Empty unless it is a regular file that can be read.
+    pub fn read(&self, path: &str) -> Rc<str> {
+        let read = || {
+            let file = self.root.join(path);
+            let bytes = if file.is_file() { std::fs::read(file).unwrap_or_default() } else { Vec::new() };
+            Rc::from(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
+        };
+        self.texts.borrow_mut().entry(path.to_owned()).or_insert_with(read).clone()
+    }
+
+    pub(super) fn data(&self, path: &str) -> Rc<Value> {
+        let parse = || {
+            let text = self.read(path);
+            let is_json = path.ends_with(".json");
+            let value = if is_json {
+                jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()
+            } else {
+                toml::from_str(&text).ok()
+            };
+            Rc::new(value.unwrap_or_default())
+        };
+        self.documents.borrow_mut().entry(path.to_owned()).or_insert_with(parse).clone()
     }
 
     pub fn has_tests_ending(&self, extension: &str) -> bool {

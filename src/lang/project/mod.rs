@@ -1,36 +1,45 @@
 //! A folder that one toolchain builds. A repository may hold several.
 
-use std::collections::BTreeSet;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+mod listing;
+mod task_runner;
+mod toolchain;
 
-use super::command::words;
-use super::listing::{join, split, stem_and_extension, upward};
-use super::{ALL, Listing, Toolchain, is_test_file};
+pub use listing::{Listing, join, split, stem_and_extension};
+pub use task_runner::TaskRunner;
+pub use toolchain::{Commands, KINDS, Toolchain, with_paths};
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::rc::Rc;
+
+use self::listing::upward;
+use super::shell::mentions;
+use super::{is_test_file, toolchains};
+use crate::sys;
 
 /// Projects in these folders are not the repository's product.
 const SIDE_FOLDERS: [&str; 9] =
     ["example", "examples", "vendor", "third_party", "fixtures", "fuzz", "doc", "docs", "templates"];
 
 #[derive(Clone)]
-pub struct Project<'a> {
+pub struct Subproject<'a> {
     pub toolchain: &'static dyn Toolchain,
     /// From the root; `.` for the root itself.
     pub folder: String,
     pub listing: &'a Listing,
 }
 
-impl PartialEq for Project<'_> {
+impl PartialEq for Subproject<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.folder == other.folder && self.toolchain.name() == other.toolchain.name()
     }
 }
 
-impl<'a> Project<'a> {
+impl<'a> Subproject<'a> {
     /// The projects to check, outermost first. A workspace stands for its members.
     pub fn all(listing: &'a Listing) -> Vec<Self> {
         let mut projects = Vec::new();
-        for toolchain in ALL {
+        for toolchain in toolchains() {
             let manifests = toolchain.manifests().iter().flat_map(|name| listing.named(name));
             let product = manifests.filter(|manifest| !is_aside(manifest));
             let folders: BTreeSet<&str> = product.map(|manifest| split(manifest).0).collect();
@@ -40,9 +49,8 @@ impl<'a> Project<'a> {
             projects.extend(own.map(|folder| at(folder)));
         }
         if projects.is_empty() {
-            // Scripts with tests need no manifest.
-            let python = Self::at(&super::python::Python, ".", listing);
-            projects.extend(python.has_tests().then_some(python));
+            let loose = toolchains().filter(|toolchain| !toolchain.needs_manifest());
+            projects.extend(loose.map(|toolchain| Self::at(toolchain, ".", listing)).filter(Self::has_tests));
         }
         projects.sort_by_key(|project| upward(&project.folder).count());
         projects
@@ -51,11 +59,11 @@ impl<'a> Project<'a> {
     /// The project that a source file belongs to, whether or not the file exists yet.
     pub fn of(listing: &'a Listing, file: &str) -> Option<Self> {
         let extension = stem_and_extension(file).1;
-        let toolchain = (ALL.into_iter()).find(|known| known.extensions().contains(&extension))?;
+        let toolchain = toolchains().find(|known| known.extensions().contains(&extension))?;
         let mut candidates = upward(split(file).0).map(|folder| Self::at(toolchain, folder, listing));
         let marked = candidates.find(|project| toolchain.manifests().iter().any(|m| project.has(m)));
         // A stray script does not make a project, but a new repository has no manifest yet.
-        let is_new = || ALL.iter().flat_map(|t| t.manifests()).all(|m| listing.named(m).is_empty());
+        let is_new = || toolchains().flat_map(|t| t.manifests()).all(|m| listing.named(m).is_empty());
         marked.or_else(|| (is_new() || listing.has_tests_ending(extension)).then(|| Self::at(toolchain, ".", listing)))
     }
 
@@ -71,14 +79,14 @@ impl<'a> Project<'a> {
     /// Whether a project check that runs `command` in `cwd` checks this project.
     pub fn is_checked_by(&self, command: &str, cwd: &str) -> bool {
         let speaks_of =
-            |toolchain: &dyn Toolchain| words(command).any(|word| toolchain.programs().contains(&split(word).1));
+            |toolchain: &dyn Toolchain| mentions(command).any(|word| toolchain.programs().contains(&split(word).1));
         let Some(from) = self.outward().find(|project| project.folder == cwd) else {
             return false;
         };
         if speaks_of(self.toolchain) {
             from == *self || self.toolchain.is_workspace(&from)
         } else {
-            !ALL.into_iter().any(speaks_of)
+            !toolchains().any(speaks_of)
         }
     }
 
@@ -100,14 +108,40 @@ impl<'a> Project<'a> {
     }
 
     /// Empty if it cannot be read.
-    pub fn read(&self, file: &str) -> String {
-        let bytes = std::fs::read(self.listing.root.join(self.path_from_root(file)));
-        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    pub fn read(&self, file: &str) -> Rc<str> {
+        self.listing.read(&self.path_from_root(file))
+    }
+
+    /// A TOML or JSON file, or null if it is neither. It is parsed once.
+    pub fn data(&self, file: &str) -> Rc<serde_json::Value> {
+        self.listing.data(&self.path_from_root(file))
+    }
+
+    /// Whether a file has a test, by its syntax.
+    pub fn holds_tests(&self, file: &str) -> bool {
+        let parsed = super::parse(&self.path_from_root(file), self.read(file).as_bytes());
+        super::outline(&parsed).is_ok_and(|outline| !outline.tests.is_empty())
+    }
+
+    /// The folders below it that are projects of their own in the same language.
+    pub fn nested(&self) -> BTreeSet<&'a str> {
+        if self.toolchain.is_workspace(self) {
+            return BTreeSet::new();
+        }
+        let manifests = self.toolchain.manifests().iter().flat_map(|name| self.listing.named(name));
+        let folders = manifests.filter(|manifest| !is_aside(manifest)).map(|manifest| split(manifest).0);
+        folders.filter_map(|folder| self.own_path(folder)).filter(|folder| *folder != ".").collect()
+    }
+
+    /// Its source files, less those of nested projects.
+    pub fn own_sources(&self) -> impl Iterator<Item = &'a str> {
+        let nested = self.nested();
+        self.sources(".").filter(move |file| !upward(split(file).0).any(|folder| nested.contains(folder)))
     }
 
     /// Its source files, tests too, in `folder` and below.
     pub fn sources(&self, folder: &str) -> impl Iterator<Item = &'a str> {
-        let files = self.listing.matching(&self.path_from_root(folder)).into_iter();
+        let files = self.listing.below(&self.path_from_root(folder));
         let own = files.filter_map(|file| self.own_path(file));
         own.filter(|file| self.toolchain.extensions().contains(&stem_and_extension(file).1))
     }
@@ -119,7 +153,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn has_tests(&self) -> bool {
-        self.sources(".").any(is_test_file)
+        self.toolchain.has_tests(self)
     }
 
     /// Whether `program` is on PATH or, if it has a folder, at that path from here.
@@ -156,12 +190,26 @@ pub fn is_installed(program: &str) -> bool {
 }
 
 fn is_program(path: &Path) -> bool {
-    (path.metadata()).is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+    (path.metadata()).is_ok_and(|found| found.is_file() && sys::is_executable(&found))
 }
 
 fn is_aside(manifest: &str) -> bool {
     let mut folders = manifest.split('/').rev().skip(1);
     is_test_file(manifest) || folders.any(|f| SIDE_FOLDERS.contains(&f) || f.starts_with(['.', '_']))
+}
+
+/// Whether a bare name such as `html2pdf.js` is that of a package on which the repository depends.
+/// `files` are all of its files.
+pub fn is_dependency(name: &str, root: &Path, files: &BTreeSet<String>) -> bool {
+    let extension = stem_and_extension(name).1;
+    let Some(toolchain) = toolchains().find(|known| known.extensions().contains(&extension)) else { return false };
+    let is_manifest = |file: &&String| toolchain.manifests().contains(&split(file).1);
+    let listing = Listing::new(root, files.iter().filter(is_manifest).cloned().collect());
+    // Registries spell `Sortable.js` as `sortablejs`, and `core.js` as `core-js`.
+    let fold = |name: &str| split(name).1.to_lowercase().replace(['.', '-', '_'], "");
+    let folders: BTreeSet<&str> = listing.below(".").map(|manifest| split(manifest).0).collect();
+    let projects = folders.into_iter().map(|folder| Subproject::at(toolchain, folder, &listing));
+    projects.flat_map(|project| toolchain.dependencies(&project)).any(|dependency| fold(&dependency) == fold(name))
 }
 
 /// Of several tests with the right name, those that share a folder's name with `source`, else all.

@@ -1,0 +1,14 @@
+//! Maven and Gradle.
+
+use crate::lang::tools::{Tool, Tooling};
+
+pub const TOOLING: Tooling = Tooling {
+    manifests: &["pom.xml", "build.gradle", "settings.gradle", "gradle.properties"],
+    test_settings: &["junit-platform.properties"],
+    tools: &[
+        Tool { programs: &["mvn", "mvnw"], files: &["pom.xml", "junit-platform.properties"], sections: &[] },
+        Tool { programs: &["gradle", "gradlew"], files: &["build.gradle", "junit-platform.properties"], sections: &[] },
+    ],
+    build_errors: &["COMPILATION ERROR", "Compilation failed", "Compilation error"],
+    ..Tooling::NONE
+};

@@ -1,0 +1,33 @@
+//! The type checkers and linters that a Python project has configured.
+
+use super::environment::tool;
+use super::settings;
+use crate::lang::project::{Commands, Subproject, with_paths};
+use crate::model::CheckKind;
+
+/// One that the project has not configured is not proposed:
+/// its defaults would fail code that was never held to them.
+pub struct Checker {
+    pub kind: CheckKind,
+    pub program: &'static str,
+    verb: &'static str,
+}
+
+pub const CHECKERS: [Checker; 4] = [
+    Checker { kind: CheckKind::Types, program: "mypy", verb: "" },
+    Checker { kind: CheckKind::Types, program: "pyright", verb: "" },
+    Checker { kind: CheckKind::Lint, program: "ruff", verb: " check --no-fix" },
+    Checker { kind: CheckKind::Lint, program: "flake8", verb: "" },
+];
+
+/// The first configured checker of each kind, unless `arguments` gives it nothing to check.
+pub fn checkers<'a>(project: &Subproject, arguments: impl Fn(&Checker) -> Option<Vec<&'a str>>) -> Commands {
+    let mut commands = Commands::new();
+    for checker in CHECKERS.iter().filter(|checker| settings::keys(project, checker.program).is_some()) {
+        let program = tool(project, checker.program) + checker.verb;
+        if let Some(arguments) = arguments(checker) {
+            commands.entry(checker.kind).or_insert(with_paths(&program, arguments));
+        }
+    }
+    commands
+}
