@@ -1,6 +1,7 @@
 """Ten times the input may take twelve times the time and the memory."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -57,12 +58,49 @@ def report(bench: Bench, folder: Path, size: int) -> Command:
     )
 
 
+def generated(bench: Bench, folder: Path, size: int) -> Command:
+    """Ten source files for each task, none of which has a block yet."""
+    sources = [f"src/p{n // 50}/f{n}.py" for n in range(size)]
+    entries = (
+        f"  - id: T{n}\n    title: Do {source}\n    status: Completed\n"
+        for n, source in enumerate(sources[::10])
+    )
+    fresh = {TASKS: "tasks:\n" + "".join(entries)}
+    manifest = {"pyproject.toml": '[project]\nname = "shop"\n'}
+    project(folder, [], dict.fromkeys(sources, "") | manifest | fresh)
+    words = bench.ours(folder, "generate", "--all").words
+    return Command(words, folder, lambda: write(folder, fresh))
+
+
+def inputs(bench: Bench, folder: Path, size: int) -> Command:
+    """Each task has five files of its own, and shares half of all. All is cached."""
+    blocks = [
+        {"checks": {"lint": {"command": f"true {n}", "inputs": [f"p{n}", "shared"]}}}
+        for n in range(size // 10)
+    ]
+    own = {f"p{n // 5}/{n}.txt": str(n) for n in range(size // 2)}
+    shared = {f"shared/{n}.txt": str(n) for n in range(size // 2)}
+    return bench.ours(project(folder, blocks, own | shared), "--no-write")
+
+
+def touched(bench: Bench, folder: Path, size: int) -> Command:
+    """Every file has a new time and its old content, as after `cp -r`."""
+    files = {f"data/{n // 100}/{n}.txt": f"{n:9}\n" * 2000 for n in range(size)}
+    project(folder, [{"files": ["data"], "checks": {"lint": "true"}}], files)
+    for name in files:
+        os.utime(folder / name, (0, 0))
+    return bench.ours(folder, "--since", "HEAD", "--no-write")
+
+
 def growth(bench: Bench) -> None:
     cases: dict[str, Callable[[Bench, Path, int], Command]] = {
         "tasks, written and reported": tasks,
         "task files in `status`": task_files,
         "source files measured": source_files,
         "files in a coverage report": report,
+        "files, and a task for every ten, in `generate`": generated,
+        "files, and a task with `inputs` for every ten": inputs,
+        "touched files of 20 kB under `--since`": touched,
     }
     for work, make in cases.items():
         sizes = {

@@ -4,7 +4,10 @@
 mod lines;
 mod owners;
 mod pairs;
+mod reads;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 pub use lines::{Hunk, LineDiff};
 pub use pairs::{Entry, Pairs};
@@ -22,6 +25,7 @@ use crate::model::pattern::Pattern;
 use crate::model::{Spec, Task, TaskKey};
 use crate::workspace::{MAX_FILE_BYTES, Tree, is_own_report};
 use pairs::Positions;
+use reads::ChangedNames;
 
 /// Paths from the root. Many tasks may share one set.
 pub type Paths = Arc<BTreeSet<String>>;
@@ -76,7 +80,7 @@ pub struct After<'a> {
 
 impl Change {
     pub fn new(before: Before, mut after: After) -> Self {
-        let Difference { files, beyond, visible } = before.difference;
+        let Difference { files, beyond, visible, links } = before.difference;
         let root = after.tree.root.clone();
         let is_work = after.work_test();
         let beyond: BTreeSet<String> = beyond.into_keys().filter(|path| is_work(path)).collect();
@@ -101,7 +105,7 @@ impl Change {
             work,
             beyond,
         };
-        let mut tasks = tasks::compare(&change, &after, &visible);
+        let mut tasks = tasks::compare(&change, &after, &visible, ChangedNames::new(&change, after.tree, &links));
         change.left_to_run = owners::assign(&change, &mut tasks);
         change.tasks = tasks.into_iter().map(|task| (task.key, task.change)).collect();
         change
@@ -156,7 +160,17 @@ impl Change {
         self.files.contains_key(path) || self.beyond.contains(path)
     }
 
-    pub fn is_submodule(&self, path: &str) -> bool {
+    /// Whether a command that does not name this changed file may depend on it all the same. Data counts only if the
+    /// base had it, since a new file is as likely something that a command left behind.
+    pub fn may_break_commands(&self, path: &str) -> bool {
+        if self.describes_work(path) {
+            return is_source(path);
+        }
+        let is_old = self.files.get(path).is_none_or(|file| file.existed);
+        is_source(path) || self.is_submodule(path) || (is_old && !reads::is_for_people(path))
+    }
+
+    fn is_submodule(&self, path: &str) -> bool {
         self.submodules.contains(path)
     }
 

@@ -4,10 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::pairs::{self, Position};
+use super::reads::ChangedNames;
 use super::{After, Change, Paths};
 use crate::lang::is_source;
 use crate::model::pattern::{Pattern, normalize};
-use crate::model::{Depth, Spec, Status, Task};
+use crate::model::{Depth, Spec, Status, Task, TaskKey};
+use crate::workspace::Resolver;
 
 #[derive(Clone, Default)]
 pub struct TaskChange {
@@ -15,8 +17,10 @@ pub struct TaskChange {
     pub is_newly_done: bool,
     /// Git lacks its list, so nothing tells what it was at the base. If it claims to be done, it counts as newly so.
     pub has_unknown_base: bool,
-    /// Git lacks its block or a file that it declares, so either may have changed.
+    /// Git lacks its block, a file that it declares or an input of its checks, so that may have changed.
     pub has_unseen_files: bool,
+    /// A changed file is among its checks' `inputs`, is named by a command, or is behind a link in its folders.
+    pub reads_changed_file: bool,
     /// The changed files that it names, or named at the base, whether they are source or not.
     pub named: Paths,
     /// The source files whose changed lines are its own, with removed files and both names of a renamed one.
@@ -35,14 +39,29 @@ pub struct TaskChange {
 
 /// A task on its way into the `Change`.
 pub(super) struct Compared {
-    pub key: crate::model::TaskKey,
+    pub key: TaskKey,
     pub has_own_work: bool,
     pub change: TaskChange,
 }
 
 /// `visible` are the files of which git can tell whether they changed.
-pub(super) fn compare(change: &Change, after: &After, visible: &BTreeSet<String>) -> Vec<Compared> {
-    let mut finder = Finder { change, after, visible, named: HashMap::new(), unseen: HashMap::new() };
+pub(super) fn compare(
+    change: &Change,
+    after: &After,
+    visible: &BTreeSet<String>,
+    names: ChangedNames,
+) -> Vec<Compared> {
+    let resolver = Resolver::new(&after.tree.root);
+    let mut finder = Finder {
+        change,
+        after,
+        visible,
+        names,
+        named: HashMap::new(),
+        unseen: HashMap::new(),
+        matched: HashMap::new(),
+        resolver,
+    };
     let today = pairs::entries(after.specs.iter().chain(&change.other_specs));
     let compared = today.zip(&change.positions.earlier).map(|((spec, task), position)| Compared {
         key: task.key(),
@@ -59,6 +78,9 @@ struct Finder<'a> {
     visible: &'a BTreeSet<String>,
     named: HashMap<Vec<&'a str>, TaskChange>,
     unseen: HashMap<&'a str, bool>,
+    matched: HashMap<&'a str, bool>,
+    names: ChangedNames,
+    resolver: Resolver<'a>,
 }
 
 impl<'a> Finder<'a> {
@@ -70,10 +92,17 @@ impl<'a> Finder<'a> {
         let files = self.files(paths.collect());
         let blocks = task.checks().all_commands().map(|check| &*check.place.file);
         let hinted_source = task.hints.iter().map(|hint| &*hint.text).filter(|path| is_source(path));
-        let mut needed = blocks.chain(task.declared_files().map(|file| &*file.text)).chain(hinted_source);
-        let has_unseen_files = needed.any(|path| self.is_unseen(path));
+        let inputs =
+            || task.checks().all_commands().flat_map(|check| check.inputs.iter().flatten().map(String::as_str));
+        let declared = || task.declared_files().map(|file| &*file.text).filter(|path| !(self.after.is_output)(path));
+        let needed: Vec<&str> = blocks.chain(declared()).chain(hinted_source).chain(inputs()).collect();
+        let read: Vec<&str> = inputs().chain(declared()).collect();
+        let has_unseen_files = needed.into_iter().any(|path| self.is_unseen(path));
+        let reads_changed_file = read.into_iter().any(|path| self.has_match(path))
+            || task.checks().all_commands().any(|check| self.names.is_named_by(check, &self.change.root));
         let is_newly_done = self.is_newly_done(task, earlier, &files.named, (self.after.is_named)(spec, task));
-        TaskChange { is_newly_done, has_unknown_base, has_unseen_files, earlier: earlier.and(position), ..files }
+        let earlier = earlier.and(position);
+        TaskChange { is_newly_done, has_unknown_base, has_unseen_files, reads_changed_file, earlier, ..files }
     }
 
     fn is_newly_done(&self, task: &Task, earlier: Option<&Task>, named: &Paths, is_asked_for: bool) -> bool {
@@ -127,18 +156,22 @@ impl<'a> Finder<'a> {
         pattern.among(&self.change.work).chain(submodules).cloned().collect()
     }
 
+    fn has_match(&mut self, pattern: &'a str) -> bool {
+        *self.matched.entry(pattern).or_insert_with(|| normalize(pattern).is_some_and(|it| self.names.has_match(&it)))
+    }
+
     /// Whether it is on the disk while git knows nothing of it.
     fn is_unseen(&mut self, path: &'a str) -> bool {
-        let (tree, visible, change) = (self.after.tree, self.visible, self.change);
         *self.unseen.entry(path).or_insert_with(|| {
             let Some(path) = normalize(path) else { return false };
-            let real = tree.real_path(&path);
-            let is_visible = visible.contains(&real) || Pattern::new(&real).among(visible).next().is_some();
-            !is_visible && !change.files.contains_key(&real) && has_files(&tree.root, &real)
+            let real = self.after.tree.real_path(&path);
+            let is_visible = self.visible.contains(&real) || Pattern::new(&real).among(self.visible).next().is_some();
+            if is_visible || self.change.files.contains_key(&real) {
+                return false;
+            }
+            // The resolver does not look outside the root.
+            let is_outside = real.starts_with("../") && self.change.root.join(&real).exists();
+            is_outside || !self.resolver.union([&real]).is_empty()
         })
     }
-}
-
-fn has_files(root: &Path, path: &str) -> bool {
-    root.join(path).is_file() || !crate::workspace::Resolver::new(root).union([&path.to_owned()]).is_empty()
 }

@@ -69,6 +69,8 @@ pub struct Difference {
     pub beyond: Files,
     /// Every file of which git can tell whether it changed.
     pub visible: BTreeSet<String>,
+    /// Those of them that are tracked as links.
+    pub links: Vec<String>,
 }
 
 /// `root` is canonical.
@@ -83,7 +85,8 @@ pub fn changes_since(root: &Path, base: &str) -> Result<Difference> {
     let is_inside = |path: &String| !path.starts_with("../");
     let visible = whole.visible.iter().map(|path| from_root(path)).collect();
     let beyond = whole.beyond.into_iter().map(|(path, file)| (from_root(&path), file)).collect();
-    let mut difference = Difference { files: Files::new(), beyond, visible };
+    let links = whole.links.iter().map(|path| from_root(path)).collect();
+    let mut difference = Difference { files: Files::new(), beyond, visible, links };
     for (path, file) in whole.files {
         let (path, renamed_from) = (from_root(&path), file.renamed_from.as_deref().map(from_root).filter(is_inside));
         let files = if is_inside(&path) { &mut difference.files } else { &mut difference.beyond };
@@ -117,7 +120,8 @@ fn of_repository(top: &Arc<Path>, folder: &Path, base: &str) -> Result<Differenc
     let mut files = without_touched(top, reported.files, &reported.doubtful)?;
     renames::pair_unstaged(top, &mut files);
     let visible = staged.iter().map(|entry| entry.path.clone()).chain(untracked).collect();
-    let mut difference = Difference { files, beyond: Files::new(), visible };
+    let links = staged.iter().filter(|entry| entry.mode == LINK_MODE).map(|entry| entry.path.clone()).collect();
+    let mut difference = Difference { files, beyond: Files::new(), visible, links };
     for entry in staged.iter().filter(|entry| entry.mode == SUBMODULE_MODE) {
         let is_new = difference.files.get(&entry.path).is_some_and(|file| file.old_mode != SUBMODULE_MODE);
         let base = (!is_new).then(|| reported.submodules.get(&entry.path).unwrap_or(&entry.id).as_str());
@@ -212,6 +216,7 @@ fn add_submodule(top: &Path, path: &str, base: Option<&str>, difference: &mut Di
         difference.files.entry(path.to_owned()).or_insert(changed);
     }
     difference.visible.extend(inner.visible.iter().map(|file| format!("{path}/{file}")));
+    difference.links.extend(inner.links.iter().map(|link| format!("{path}/{link}")));
     for (file, change) in inner.files.into_iter().chain(inner.beyond) {
         difference.beyond.insert(format!("{path}/{file}"), FileChange { renamed_from: None, ..change });
     }

@@ -48,6 +48,11 @@ impl Pattern {
         Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
     }
 
+    /// A path that is no glob, whatever characters it has.
+    pub fn literal(path: &str) -> Self {
+        Self { text: path.to_owned(), glob: None }
+    }
+
     pub fn is_glob(&self) -> bool {
         self.glob.is_some()
     }

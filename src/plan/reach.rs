@@ -5,20 +5,20 @@ use std::collections::{HashMap, HashSet};
 use super::select::{has_checks, is_due};
 use crate::change::Change;
 use crate::config::Config;
-use crate::lang::is_source;
 use crate::model::{Spec, Status, Task};
 
 pub(super) struct Reach<'a> {
     change: &'a Change,
     /// Requirements that were added, removed or reworded, by spec name.
     requirements: HashMap<&'a str, HashSet<String>>,
-    /// Source changed that no checked task names, and no project test would notice.
-    unnamed_source: bool,
+    /// A file changed that may break a command, that no checked task names, and that no project test would notice.
+    has_unchecked_file: bool,
 }
 
 impl<'a> Reach<'a> {
     pub fn new(change: &'a Change, config: &Config, specs: &'a [Spec]) -> Self {
-        let mut reach = Self { change, requirements: reworded(&change.earlier_specs, specs), unnamed_source: false };
+        let mut reach =
+            Self { change, requirements: reworded(&change.earlier_specs, specs), has_unchecked_file: false };
         if config.checks.tests().is_none_or(|tests| !tests.must_pass) {
             // A task that the run skips checks nothing, so it cannot vouch for a file.
             let tasks = specs.iter().flat_map(|spec| spec.tasks.iter().map(move |task| (spec, task)));
@@ -26,8 +26,8 @@ impl<'a> Reach<'a> {
                 tasks.filter(|(spec, task)| reach.selects(spec, task).is_ok() && has_checks(config, task).is_ok());
             let unnamed = change.unnamed(checked.map(|(_, task)| task));
             let above_root = change.beyond.iter().filter(|path| path.starts_with("../"));
-            reach.unnamed_source =
-                unnamed.into_iter().chain(above_root).any(|path| is_source(path) || change.is_submodule(path));
+            reach.has_unchecked_file =
+                unnamed.into_iter().chain(above_root).any(|path| change.may_break_commands(path));
         }
         reach
     }
@@ -45,14 +45,9 @@ impl<'a> Reach<'a> {
         let entry_differs = earlier.is_none_or(|earlier| earlier.digest != task.digest || earlier.drift != task.drift);
         let reworded = &self.requirements[&*spec.name];
         let requirements_differ = task.requirement_links().any(|link| reworded.contains(&link.text.to_lowercase()));
-        let may_break = self.unnamed_source && task.checks().all_commands().next().is_some();
-        if touched
-            || entry_differs
-            || requirements_differ
-            || may_break
-            || changed.is_newly_done
-            || changed.has_unseen_files
-        {
+        let may_break = self.has_unchecked_file && task.checks().all_commands().next().is_some();
+        let files_may_differ = touched || changed.reads_changed_file || changed.has_unseen_files;
+        if changed.is_newly_done || entry_differs || requirements_differ || files_may_differ || may_break {
             return Ok(());
         }
         Err(format!("unchanged since {}", self.change.base.name))

@@ -183,3 +183,26 @@ fn a_test_never_runs_against_the_build_of_other_sources() {
     fs::remove_dir_all(project.root.join("dist")).unwrap();
     project.run(&[]).exits(1).omits("No such file");
 }
+
+#[test]
+fn inputs_hold_what_is_behind_their_links() {
+    for inputs in ["app", "app/**/*.sh", "app/shared/t.sh", "app/shared"] {
+        let project = Project::enhanced().file("shared/t.sh", "1").file("v2/t.sh", "2").file("app/run.sh", "");
+        symlink("../shared", project.root.join("app/shared")).unwrap();
+        let project = project.task("T1", check("lint", json!({"command": COUNTED, "inputs": [inputs]}))).commit();
+        assert!(!cached(&project));
+        project.write("other", "");
+        assert!(cached(&project), "{inputs}");
+        project.write("shared/t.sh", "2");
+        assert!(!cached(&project), "{inputs}");
+        project.remove("app/shared");
+        symlink("../v2", project.root.join("app/shared")).unwrap();
+        assert!(!cached(&project), "{inputs}");
+    }
+}
+
+#[test]
+fn the_log_says_why_it_missed() {
+    let project = Project::enhanced().task("T1", check("lint", json!({"command": "true", "inputs": ["nowhere"]})));
+    Run::of(project.command(&[]).env("AUTOSPEC_LOG", "debug")).exits(0).says("no file is known for the input nowhere");
+}

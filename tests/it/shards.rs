@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::project::{Project, lint};
+use crate::project::{Project, Run, lint};
 
 fn sharded() -> Project {
     let coverage = json!({"command": "printf 'SF:a.py\\nDA:1,1\\nend_of_record\\n' > lcov.info", "report": "lcov.info", "min": 100});
@@ -53,4 +53,21 @@ fn a_report_that_the_tests_write_travels_with_the_evidence() {
     project.remove("c.info");
 
     assert_eq!(project.verify(&["--from-evidence", "../part.json"]).exits(0).check("T1", "coverage")["value"], 50.0);
+}
+
+#[test]
+fn evidence_is_refused_after_a_mode_a_link_or_a_submodule_changed() {
+    let changes = ["chmod +x v1/t.sh", "ln -sfn v2 current", "echo 2 >nested/a.py", "echo 2 >tracked.log"];
+    for change in changes {
+        let project = Project::enhanced().file("v1/t.sh", "").file("v2/t.sh", "").file("tracked.log", "1");
+        let shell = |project: &Project, line: &str| Run::of(project.program("sh").args(["-ec", line])).exits(0);
+        shell(&project, "ln -s v1 current");
+        let project = project.task("T1", lint("true")).commit().file(".gitignore", "*.log\n").file("nested/a.py", "1");
+        project.git(&["init", "-q", "nested"]);
+        project.run(&["--shard", "1/1", "--evidence", "../part.json"]).exits(0);
+        shell(&project, "chmod g+w v1/t.sh");
+        project.run(&["--no-write", "--from-evidence", "../part.json"]).exits(0);
+        shell(&project, change);
+        project.run(&["--no-write", "--from-evidence", "../part.json"]).exits(2).says("other sources");
+    }
 }

@@ -1,5 +1,8 @@
 //! `--since` and `scope`.
 
+mod blind_spots;
+mod changed;
+
 use serde_json::{Value, json};
 
 use crate::project::{Project, Run, TASKS};

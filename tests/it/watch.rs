@@ -47,3 +47,21 @@ fn a_command_that_leaves_a_new_file_each_time_does_not_loop() {
     watching(&project, |until| until("taken for a command's output"));
     assert_eq!(project.log().len(), 2);
 }
+
+#[test]
+fn it_sees_an_ignored_list_a_nested_repository_and_a_folder_behind_a_link() {
+    let project = Project::enhanced().file(".gitignore", "specs\n").file("../shared/a", "").commit();
+    let project = project.task("T1", lint("echo ran >> $OUT/log")).file("nested/a", "");
+    project.git(&["init", "-q", "nested"]);
+    std::os::unix::fs::symlink("../shared", project.root.join("link")).unwrap();
+    watching(&project, |_| {
+        let waits = |times| eventually("a wait", || project.read("../said").matches("Watching").count() >= times);
+        for (done, file) in ["nested/a", "../shared/a"].into_iter().enumerate() {
+            waits(done + 1);
+            project.write(file, "1");
+        }
+        waits(3);
+        project.edit(TASKS, "echo ran", "echo edited");
+        eventually("the last run", || project.log() == ["ran", "ran", "ran", "edited"]);
+    });
+}
