@@ -44,6 +44,7 @@ mod fuzzed {
     }
 }
 
+mod by_name;
 pub mod coverage;
 pub mod test_report;
 mod xml;

@@ -4,32 +4,50 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use super::locate::{only_file, unplaced};
+use super::locate::unplaced;
 use super::{Hits, Locator, Measured, text};
+use crate::measure::by_name::FilesByName;
 use crate::measure::xml::{Document, Node};
-
-const SOURCE_FOLDERS: [&str; 6] = ["src/main/java", "src/main/kotlin", "src/main/scala", "src/main/groovy", "src", ""];
 
 /// The module of an aggregate report (else empty), and the path below the source folder.
 type Name = (String, PathBuf);
 
 pub fn read(document: Document<impl BufRead>, locator: &Locator, into: &mut Measured) -> Result<(), String> {
+    let files = FilesByName::new(locator.root);
     for ((module, path), hits) in parse(document)? {
-        let find = |base: &PathBuf| source(base, &path);
-        let named = |base: &&PathBuf| base.ends_with(&module);
-        let projects = || locator.projects().iter();
-        let file = (locator.near().iter().filter(named).find_map(find))
-            .or_else(|| only_file(projects().filter(named).filter_map(find)))
-            .or_else(|| only_file(projects().filter_map(find)));
-        let key = file.map_or_else(|| unplaced(&path.to_string_lossy()), |f| locator.key(&f));
+        let file = source(&candidates(&files, &path), &module, locator);
+        let key = file.map_or_else(|| unplaced(&path.to_string_lossy()), |file| locator.key(file));
         into.add(key, hits);
     }
     Ok(())
 }
 
-fn source(base: &Path, path: &Path) -> Option<PathBuf> {
-    let mut candidates = SOURCE_FOLDERS.iter().map(|f| base.join(f).join(path));
-    candidates.find(|file| file.is_file())
+fn candidates<'a>(files: &'a FilesByName, path: &Path) -> Vec<&'a Path> {
+    let package: Vec<&str> = path.parent().into_iter().flatten().filter_map(|part| part.to_str()).collect();
+    let mut found = files.in_package(&package, &path.file_stem().unwrap_or_default().to_string_lossy());
+    found.retain(|file| file.file_name() == path.file_name());
+    found
+}
+
+/// The one candidate in the likeliest folder that has any. Among source sets, `main` is the one that is reported on.
+fn source<'a>(candidates: &[&'a Path], module: &str, locator: &Locator) -> Option<&'a Path> {
+    let in_folder = |file: &Path, name: &str| {
+        file.strip_prefix(locator.root).is_ok_and(|relative| relative.iter().any(|part| part == name))
+    };
+    let mut left = candidates.to_vec();
+    narrow(&mut left, |file| in_folder(file, module));
+    for folder in locator.near() {
+        narrow(&mut left, |file| file.starts_with(folder.join("src")));
+    }
+    narrow(&mut left, |file| in_folder(file, "main"));
+    left.first().copied().filter(|_| left.len() == 1)
+}
+
+/// Keeps the preferred files, if there are any.
+fn narrow(files: &mut Vec<&Path>, is_preferred: impl Fn(&Path) -> bool) {
+    if files.iter().any(|file| is_preferred(file)) {
+        files.retain(|file| is_preferred(file));
+    }
 }
 
 fn parse(mut document: Document<impl BufRead>) -> Result<BTreeMap<Name, Hits>, String> {

@@ -19,7 +19,7 @@ const MANIFESTS: [&str; 10] = [
 ];
 
 pub struct Locator<'a> {
-    root: &'a Path,
+    pub root: &'a Path,
     pub cwd: PathBuf,
     near: Vec<PathBuf>,
     projects: OnceCell<Vec<PathBuf>>,

@@ -113,6 +113,7 @@ fn jacoco_packages_lead_to_source_folders() {
         <line nr='1' mi='1' ci='2'/><line nr='2' mi='3' ci='0'/></sourcefile></package>";
     let plain = format!("<!DOCTYPE report PUBLIC 'x' 'report.dtd'>\n<report>{package}</report>");
     reads(&["src/main/java/io/x/A.java"], &plain, "src/main/java/io/x/A.java 1/2");
+    reads(&["app/src/free/java/io.x/A.java", "app/src/y/A.java"], &plain, "app/src/free/java/io.x/A.java 1/2");
 
     let modules = ["a/pom.xml", "a/src/io/x/A.java", "b/pom.xml", "b/src/io/x/A.java"];
     let grouped = format!("<report><group name='b'>{package}</group></report>");
