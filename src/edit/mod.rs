@@ -1,5 +1,6 @@
 //! Changes to users' files that keep every other byte.
 
+mod comments;
 mod file;
 mod render;
 mod splice;
@@ -14,11 +15,11 @@ use crate::document::{Document, Text};
 use crate::error::{Error, Result};
 
 /// Lets `change` alter the document's value, and returns the text with only that altered.
-/// The values of keys in `owned` are written afresh when they change; the rest is patched in place.
-pub fn edit(document: &Document, owned: &[&str], change: impl FnOnce(&mut Value)) -> Result<String> {
+/// When the old value of a key in `nesting` is the last entry of its new value, its text moves there as it is.
+pub fn edit(document: &Document, nesting: &[&str], change: impl FnOnce(&mut Value)) -> Result<String> {
     let mut wanted = document.root.to_value();
     change(&mut wanted);
-    let mut text = splice::apply(document, owned, &wanted);
+    let mut text = splice::apply(document, nesting, &wanted);
     // An edit under an anchor also reaches each alias of it. A second pass gives those their values back.
     for last_pass in [false, true] {
         let Ok(result) = Document::parse(Text::new(&document.text.name, text.as_str())) else { break };
@@ -26,7 +27,7 @@ pub fn edit(document: &Document, owned: &[&str], change: impl FnOnce(&mut Value)
             return Ok(text);
         }
         if !last_pass {
-            text = splice::apply(&result, owned, &wanted);
+            text = splice::apply(&result, nesting, &wanted);
         }
     }
     Err(Error::new(

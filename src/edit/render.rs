@@ -10,7 +10,7 @@ pub struct Manner {
     pub newline: &'static str,
     json: bool,
     /// What a nested mapping adds to the indentation.
-    step: String,
+    pub step: String,
     /// How far a list's dashes stand in from its key.
     dash_offset: usize,
 }

@@ -5,20 +5,21 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
+use super::comments;
 use super::render::{Manner, column, dash_column, indentation, key_column, quoted};
 use crate::document::{Document, Entry, Kind, Layout, Node, Style, Text};
 
 struct Splicer<'a> {
     text: &'a Text,
     manner: Manner,
-    owned: &'a [&'a str],
+    nesting: &'a [&'a str],
     splices: Vec<(Range<usize>, String)>,
 }
 
 /// The caller proves the result by parsing it.
-pub fn apply(document: &Document, owned: &[&str], wanted: &Value) -> String {
+pub fn apply(document: &Document, nesting: &[&str], wanted: &Value) -> String {
     let text = &document.text;
-    let mut splicer = Splicer { text, manner: Manner::of(document), owned, splices: Vec::new() };
+    let mut splicer = Splicer { text, manner: Manner::of(document), nesting, splices: Vec::new() };
     if !splicer.patch(&document.root, wanted) {
         splicer.replace_root(document, wanted);
     }
@@ -67,7 +68,12 @@ impl Splicer<'_> {
         for (index, entry) in own.iter().enumerate() {
             match wanted.get(&*entry.key) {
                 Some(value) => self.patch_entry(entry, layout, indent.as_deref(), value),
-                None => self.remove_entry(entry, index.checked_sub(1).map(|index| own[index]), layout),
+                None if layout == Layout::Block => self.remove_block_entry(entry),
+                // With the comma after it while no entry before it stays, and else with the one before it.
+                None if entry.key_span.start < kept[0].key_span.start => {
+                    self.remove(entry, entry.key_span.start..own[index + 1].key_span.start);
+                }
+                None => self.remove(entry, self.end_of(&own[index - 1].value)..self.end_of(&entry.value)),
             }
         }
         let added = additions(entries, wanted);
@@ -92,9 +98,13 @@ impl Splicer<'_> {
 
     fn patch_entry(&mut self, entry: &Entry, layout: Layout, indent: Option<&str>, wanted: &Value) {
         let old = &entry.value;
-        let done = if self.owned.contains(&&*entry.key) { old.holds(wanted) } else { self.patch(old, wanted) };
-        if done {
+        let is_nested = self.nesting.contains(&&*entry.key) && self.nest(entry, layout, indent, wanted);
+        if is_nested || self.patch(old, wanted) {
             return;
+        }
+        let end = if layout == Layout::Flow { self.end_of(old) } else { self.end_of_block(entry) };
+        if !old.span.is_empty() {
+            self.keep_comments(entry, if layout == Layout::Flow { old.span.clone() } else { entry.key_span.end..end });
         }
         let after_key = entry.key_span.end;
         if layout == Layout::Flow && !old.span.is_empty() {
@@ -104,7 +114,6 @@ impl Splicer<'_> {
             Layout::Flow => format!(" {}", self.manner.flow(wanted, indent)),
             Layout::Block => self.manner.block_value(wanted, column(self.text, entry.key_span.start)),
         };
-        let end = self.end_of(old);
         if old.span.is_empty() && new.starts_with(self.manner.newline) {
             // After any comment that follows the colon.
             let line = self.text.line(after_key);
@@ -120,15 +129,82 @@ impl Splicer<'_> {
         after_colon.map_or(node.span.end, |after| self.text.content.len() - after.len())
     }
 
-    fn remove_entry(&mut self, entry: &Entry, previous: Option<&Entry>, layout: Layout) {
-        let (start, end) = (entry.key_span.start, self.end_of(&entry.value));
-        let starts_line = indentation(self.text, start).len() == column(self.text, start);
-        match (layout, previous) {
-            (Layout::Block, _) if starts_line => {
-                self.splices.push((self.text.line(start).start..self.text.line(end).end, String::new()));
+    /// Where an entry of a block mapping ends: past any last items of a list that are only a dash, and so have no span.
+    fn end_of_block(&self, entry: &Entry) -> usize {
+        let (mut end, key_column) = (self.end_of(&entry.value), column(self.text, entry.key_span.start));
+        let mut start = self.text.line(end).end;
+        for line in self.text.content[start..].split_inclusive('\n') {
+            match line.split('#').next().unwrap_or_default().trim() {
+                "" => {}
+                "-" if line.find('-') >= Some(key_column) => end = start + line.trim_end().len(),
+                _ => break,
             }
-            (Layout::Flow, Some(previous)) => self.splices.push((self.end_of(&previous.value)..end, String::new())),
-            _ => self.patch_entry(entry, layout, None, &Value::Null),
+            start += line.len();
+        }
+        end
+    }
+
+    fn remove_block_entry(&mut self, entry: &Entry) {
+        let (start, end) = (entry.key_span.start, self.end_of_block(entry));
+        let starts_line = indentation(self.text, start).len() == column(self.text, start);
+        if starts_line {
+            self.remove(entry, self.text.line(start).start..self.text.line(end).end);
+        } else {
+            self.patch_entry(entry, Layout::Block, None, &Value::Null);
+        }
+    }
+
+    fn remove(&mut self, entry: &Entry, range: Range<usize>) {
+        self.keep_comments(entry, range.clone());
+        self.splices.push((range, String::new()));
+    }
+
+    /// Puts the comments in a part of the entry that is to go on lines of their own, above the entry or that part.
+    fn keep_comments(&mut self, entry: &Entry, going: Range<usize>) {
+        let anchor = entry.key_span.start.min(going.start);
+        let (indent, newline) = (indentation(self.text, anchor), self.manner.newline);
+        let comments = comments::within(self.text, entry, going);
+        let lines: String = comments.iter().map(|comment| format!("{indent}{comment}{newline}")).collect();
+        if !lines.is_empty() {
+            self.insert(self.text.line(anchor).start.max(self.text.start()), lines);
+        }
+    }
+
+    /// Writes the wanted mapping around the old value, if that is its last entry. The old text is only indented,
+    /// so it keeps its comments and spellings.
+    fn nest(&mut self, entry: &Entry, layout: Layout, indent: Option<&str>, wanted: &Value) -> bool {
+        let old = &entry.value;
+        let Some(map) = wanted.as_object().filter(|map| map.len() > 1 && !old.is_null()) else { return false };
+        let Some((key, _)) = map.iter().next_back().filter(|(_, last)| old.holds(last)) else { return false };
+        let others = map.iter().take(map.len() - 1);
+        let (key, newline) = (self.manner.scalar(&key.as_str().into(), Style::Plain), self.manner.newline);
+        if layout == Layout::Block {
+            let inner = column(self.text, entry.key_span.start) + self.manner.step.len();
+            let lines = others.map(|(key, value)| self.manner.block_entry(key, value, inner)).chain([key]);
+            let lines: String = lines.map(|line| format!("{newline}{:inner$}{line}", "")).collect();
+            // The old colon now follows the inner key.
+            self.insert(entry.key_span.end, format!(":{lines}"));
+            self.indent_lines(entry.key_span.end..self.end_of_block(entry));
+            return true;
+        }
+        let inner = indent.map(|indent| format!("{indent}{}", self.manner.step));
+        let line_break = |indent: Option<&str>| indent.map(|indent| format!("{newline}{indent}")).unwrap_or_default();
+        let entries = others.map(|(key, value)| self.manner.flow_entry(key, value, inner.as_deref())).chain([key]);
+        let entries = entries.collect::<Vec<_>>().join(&self.separator(inner.as_deref()));
+        self.insert(old.span.start, format!("{{{}{entries}: ", line_break(inner.as_deref())));
+        self.indent_lines(old.span.clone());
+        self.insert(old.span.end, format!("{}}}", line_break(indent)));
+        true
+    }
+
+    /// Moves each line that starts within `range` one step to the right, unless it is empty.
+    fn indent_lines(&mut self, range: Range<usize>) {
+        let content = &self.text.content;
+        let text = content.get(range.clone()).unwrap_or_default();
+        for start in text.match_indices('\n').map(|(at, _)| range.start + at + 1) {
+            if start < range.end && !content[start..].starts_with(['\r', '\n']) {
+                self.insert(start, self.manner.step.clone());
+            }
         }
     }
 

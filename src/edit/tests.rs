@@ -108,6 +108,31 @@ proptest! {
     }
 
     #[test]
+    fn a_value_keeps_its_text_when_it_is_nested_and_its_comments_when_it_is_replaced(layout in layouts(), pick: prop::sample::Index) {
+        let before = layout.text();
+        let (document, mut expected) = (parse("tasks.yaml", &before), independent_value(&before));
+        let keys: Vec<String> = expected["tasks"][0].as_object().unwrap().keys().cloned().collect();
+        let key = pick.get(&keys).as_str();
+        let nest = |root: &mut Value| {
+            let old = root["tasks"][0][key].take();
+            root["tasks"][0][key] = json!({"result": "pass", "issues": [{"a": 1}], "previous": old});
+        };
+        let nested = edit(&document, &[key], nest).unwrap();
+        nest(&mut expected);
+        prop_assert_eq!(independent_value(&nested), expected);
+        for kept in ["# comment", "1.10", "\\u00e9", "'c'", "*shared"] {
+            prop_assert_eq!(nested.matches(kept).count(), before.matches(kept).count(), "{}", nested);
+        }
+
+        for value in [json!({"result": "fail", "issues": []}), json!({"issues": [{"a": 2}, {"a": 3}], "b": 1}), json!(1)] {
+            let replaced = edit(&parse("tasks.yaml", &nested), &[key], |root| root["tasks"][0][key] = value.clone());
+            let replaced = replaced.map_err(|_| TestCaseError::fail(format!("{value} in\n{nested}")))?;
+            prop_assert_eq!(&independent_value(&replaced)["tasks"][0][key], &value);
+            prop_assert_eq!(replaced.matches("# comment").count(), before.matches("# comment").count(), "{}", replaced);
+        }
+    }
+
+    #[test]
     fn json_keeps_its_layout_and_escapes(indent in "( {1,4}|\t)?", crlf: bool, note in "\\PC{0,12}") {
         let newline = if indent.is_empty() { "" } else if crlf { "\r\n" } else { "\n" };
         let lines = ["{", "@\"z\": 1.50,", "@\"notes\": [", "@@\"caf\\u00e9 \\/\"", "@],", "@\"text\": \"\\u2014\"", "}"];
@@ -169,4 +194,18 @@ fn keys_are_removed_and_empty_values_filled() {
 fn an_edit_that_cannot_be_proven_is_refused() {
     let document = parse("a.yaml", "a: &old {x: 1}\nb: *old\n");
     assert!(edit(&document, &["a"], |root| remove(mapping(root), "a")).is_err());
+}
+
+#[test]
+fn nested_json_is_indented_and_keeps_its_spellings() {
+    let document = parse("a.json", "{\n  \"a\": {\n    \"v\": 1.10\n  }\n}");
+    let after = edit(&document, &["a"], |root| root["a"] = json!({"b": 1, "old": root["a"].take()})).unwrap();
+    assert_eq!(after, "{\n  \"a\": {\n    \"b\": 1,\n    \"old\": {\n      \"v\": 1.10\n    }\n  }\n}");
+}
+
+#[test]
+fn any_keys_can_be_removed_from_braces() {
+    for (gone, left) in [("a", "{b: 2, c: 3}"), ("ab", "{c: 3}"), ("ac", "{b: 2}"), ("bc", "{a: 1}")] {
+        assert_eq!(edited("{a: 1, b: 2, c: 3}", |root| mapping(root).retain(|key, _| !gone.contains(key))), left);
+    }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::document::{Node, Reader};
 use crate::edit;
 use crate::model::words::{clip, fold};
-use crate::model::{Review, Round, State, Status, Stored, Task};
+use crate::model::{Record, Review, Round, State, Status, Stored, Task};
 
 pub const RECORD_KEY: &str = "task_verification";
 pub const DECISION_KEY: &str = "verification_status";
@@ -95,7 +95,10 @@ fn read_round(node: &Node) -> Round {
 /// Touches only the keys whose values differ. The status is the format's to write.
 pub fn write(entry: &mut Map<String, Value>, old: &State, new: &State) {
     update(entry, "verification_attempts", Some(old.attempts), Some(new.attempts));
-    update(entry, RECORD_KEY, old.record.ours(), new.record.ours());
+    match (old.record.ours(), new.record.ours()) {
+        (Some(old), Some(new)) if old != new => renew_record(edit::mapping(edit::slot(entry, RECORD_KEY)), old, new),
+        (old, new) => update(entry, RECORD_KEY, old, new),
+    }
     let (old, new) = (&old.review, &new.review);
     update(entry, DECISION_KEY, old.status, new.status);
     update(entry, "current_iteration", old.iteration, new.iteration);
@@ -108,6 +111,13 @@ pub fn write(entry: &mut Map<String, Value>, old: &State, new: &State) {
             empty => *empty = serde_json::json!([round]),
         }
     }
+}
+
+/// A key that a person added to our record stays.
+fn renew_record(stored: &mut Map<String, Value>, old: &Record, new: &Record) {
+    let [old, mut new] = [old, new].map(|record| serde_json::json!(record));
+    stored.retain(|key, _| new.get(key).is_some() || old.get(key).is_none());
+    stored.extend(std::mem::take(edit::mapping(&mut new)));
 }
 
 fn update<T: PartialEq + Serialize>(entry: &mut Map<String, Value>, key: &str, old: Option<T>, new: Option<T>) {

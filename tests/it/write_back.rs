@@ -162,3 +162,33 @@ fn sixteen_writers_at_once_lose_no_result() {
     }
     assert!(ids.iter().all(|id| project.stored(id)["verification_attempts"] == 1));
 }
+
+#[test]
+fn what_a_person_wrote_in_a_record_outlasts_every_outcome() {
+    let by_hand = "    task_verification: # by the release manager
+      result: pass  # ticket SHOP-4711
+
+      version: 1.10
+      steps: ['one', 0x1F]
+";
+    let project = Project::enhanced().task("T1", lint("test -e fixed"));
+    project.write(TASKS, project.read(TASKS) + by_hand);
+    project.run(&["--recheck"]).exits(1);
+    project.edit(TASKS, "action: reopened", "action: reopened # ask the team\n      ticket: 2.50");
+    project.edit(TASKS, "severity: critical", "severity: critical # known");
+    project.write("fixed", "");
+    project.run(&[]).exits(0);
+
+    let text = project.read(TASKS);
+    let previous = "      previous: # by the release manager
+        result: pass  # ticket SHOP-4711
+
+        version: 1.10
+        steps: ['one', 0x1F]
+";
+    for kept in [previous, "      # ask the team\n", "      ticket: 2.50\n", "# known\n"] {
+        assert!(text.contains(kept), "{kept:?} is not in:\n{text}");
+    }
+    let record = &project.stored("T1")["task_verification"];
+    assert_eq!((&record["result"], &record["issues"], record.get("action")), (&json!("pass"), &json!([]), None));
+}
