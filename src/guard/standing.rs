@@ -25,13 +25,22 @@ pub fn of_task(change: &Change, old: Option<&Task>, new: &Task) -> Option<Findin
 
 pub fn of_specs(change: &Change, pairs: &Pairs) -> Vec<Finding> {
     let archive = LazyCell::new(|| Archive::read(change));
+    let unseen = ignored_archive_files(change, pairs);
+    let is_archived =
+        |task: &Task| archive.holds(task) || task.archive_file.as_ref().is_some_and(|file| unseen.contains(file));
     let deleted =
-        pairs.gone.iter().filter(|(_, task)| !archive.holds(task)).filter_map(|(_, task)| deleted(change, task));
+        pairs.gone.iter().filter(|(_, task)| !is_archived(task)).filter_map(|(_, task)| deleted(change, task));
     let by_tasks = pairs.current.iter().filter_map(|((spec, _), earlier)| Some((&earlier.as_ref()?.0.file, *spec)));
     let successors: HashMap<&String, &Spec> =
         by_tasks.chain(change.after.specs.iter().map(|spec| (&spec.file, spec))).collect();
     let specs = change.before.specs.iter().filter_map(|old| Some((old, *successors.get(&old.file)?)));
     deleted.chain(specs.flat_map(|(old, new)| requirements(old, new))).collect()
+}
+
+/// A move into an archive that git ignores looks like a deletion, so there it is enough that the task was due.
+fn ignored_archive_files(change: &Change, pairs: &Pairs) -> HashSet<String> {
+    let due: Vec<&str> = pairs.gone.iter().filter_map(|(_, task)| task.archive_file.as_deref()).collect();
+    if due.is_empty() { HashSet::new() } else { crate::git::ignored(change.root, due.into_iter()) }
 }
 
 fn deleted(change: &Change, task: &Task) -> Option<Finding> {

@@ -87,6 +87,8 @@ pub struct Task {
     pub drift: Option<Drift>,
     /// The stored fingerprints that `drift` compares with.
     pub spec_fingerprints: Vec<String>,
+    /// Where its file is due to be moved, since it was finished long ago.
+    pub archive_file: Option<String>,
     pub rules: Rules,
 }
 

@@ -244,3 +244,42 @@ fn markers_in_a_code_block_are_not_the_dashboards() {
     let text = project.read(DASHBOARD);
     assert!(text.contains("Task 1") && text.ends_with(sample), "{text}");
 }
+
+#[test]
+fn the_later_template_gets_a_plain_pass_and_no_markdown_dashboard() {
+    for (sign, text) in
+        [(".claude/dashboard.html", "<html/>"), (".claude/version.json", r#"{"template_version": "5.5.0"}"#)]
+    {
+        let project = Project::enhanced().file(sign, text).file("a.txt", "");
+        put(&project, "1", SUBMITTED, json!({"files_affected": ["a.txt"]}));
+        put(&project, "2", "Broken Down", json!({"subtasks": ["1"]}));
+        assert_eq!(project.verify(&[]).exits(0).task("1")["result"], "pass_with_issues");
+        for id in ["1", "2"] {
+            let record = field(&project, id, "task_verification");
+            assert_eq!([&record["result"], &record["issues"][0]["severity"]], ["pass", "minor"]);
+        }
+        assert!(!project.root.join(DASHBOARD).exists());
+
+        project.edit(&path("1"), "\"timestamp\": \"2", "\"timestamp\": \"1");
+        let written = project.read(&path("1"));
+        project.run(&[]).exits(0);
+        assert_eq!(project.read(&path("1")), written);
+    }
+}
+
+#[test]
+fn the_gate_accepts_archiving_into_an_ignored_folder_but_not_a_deletion() {
+    let project = gated().file(".gitignore", ".claude/tasks/archive/\n");
+    let mut recent = foreign_pass();
+    recent["completion_date"] = jiff::ZonedDateTime::now().date().to_string().into();
+    put(&project, "1", "Finished", foreign_pass());
+    put(&project, "2", "Finished", recent);
+    (3..=101).for_each(|id| put(&project, &id.to_string(), "Pending", json!({})));
+    let project = project.branch();
+    project.run(&["archive"]).exits(0).says("Moved 1 of");
+    // As in a fresh clone.
+    std::fs::remove_dir_all(project.root.join(".claude/tasks/archive")).unwrap();
+    project.run(&["--since", "main", "--no-write"]).exits(0);
+    project.remove(&path("2"));
+    project.run(&["--since", "main", "--no-write"]).exits(1).says("done task 2").omits("done task 1");
+}

@@ -36,7 +36,7 @@ pub fn archive(root: &Path, review_required: bool) -> Result<String> {
             format!("with over {MAX_ACTIVE}, those finished more than {MIN_DAYS} days ago and free of debt move");
         return Ok(format!("Nothing to archive: {active} tasks are active; {rule}."));
     }
-    save_all(root, vec![dashboard::rewrite(&folder, &tree, review_required)?])?;
+    save_all(root, dashboard::rewrite(&folder, &tree, review_required)?)?;
     Ok(format!("Moved {moved} of {active} tasks to {FOLDER}."))
 }
 
@@ -52,12 +52,22 @@ pub fn ids(tree: &Tree, problems: &mut Vec<Problem>) -> BTreeMap<String, String>
     named.chain(listed.map(str::to_owned)).map(|id| (key(&id), id)).collect()
 }
 
-/// The index is saved first, and each move is one rename, so a kill leaves every task in one place and listed.
-pub fn move_old(folder: &mut Folder, tree: &Tree) -> Result<usize> {
-    if folder.cards.len() <= MAX_ACTIVE {
-        return Ok(0);
+/// Gives each task that is old enough for the archive its place there.
+pub fn mark_due(cards: &mut [Card]) {
+    if cards.len() <= MAX_ACTIVE {
+        return;
     }
     let today = today();
+    for card in cards {
+        let long_ago = card.completed.is_some_and(|day| (today - day).get_days() > MIN_DAYS);
+        let is_due = long_ago && card.status() == Status::Done && !card.task.state.is_debt();
+        card.task.archive_file = is_due.then(|| format!("{FOLDER}/{}", file_name(&card.task.place.file)));
+    }
+}
+
+/// The index is saved first, and each move is one rename, so a kill leaves every task in one place and listed.
+pub fn move_old(folder: &mut Folder, tree: &Tree) -> Result<usize> {
+    mark_due(&mut folder.cards);
     let target = |card: &Card| tree.root.join(FOLDER).join(file_name(&card.task.place.file));
     // A parent that does not list a subtask knows of it only while its file is here.
     let is_needed = |card: &&Card| {
@@ -65,11 +75,8 @@ pub fn move_old(folder: &mut Folder, tree: &Tree) -> Result<usize> {
         parent.is_some_and(|parent| parent.status() == Status::BrokenDown && parent.subtasks.is_empty())
     };
     let needed: HashSet<String> = folder.cards.iter().filter(is_needed).map(|card| card.task.id.clone()).collect();
-    let is_old = |card: &Card| {
-        let long_ago = card.completed.is_some_and(|day| (today - day).get_days() > MIN_DAYS);
-        let settled = card.status() == Status::Done && !card.task.state.is_debt() && !needed.contains(&card.task.id);
-        settled && long_ago && !target(card).exists()
-    };
+    let is_old =
+        |card: &Card| card.task.archive_file.is_some() && !needed.contains(&card.task.id) && !target(card).exists();
     let (old, kept): (Vec<Card>, Vec<Card>) = std::mem::take(&mut folder.cards).into_iter().partition(is_old);
     folder.cards = kept;
     folder.index();

@@ -76,6 +76,7 @@ impl Card {
 fn read_task(node: &Node, reader: &mut Reader) -> Option<Task> {
     let mut task = entry::read(node, String::new(), reader)?;
     state::read_status(&mut task, node, reader);
+    super::template::restore(&mut task.state);
     if node.get("status").is_none() {
         reader.report(
             &node.span,

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Parser};
 
 use super::card::Card;
 use super::folder::Folder;
-use super::{audit, write};
+use super::{audit, template, write};
 use crate::document::Text;
 use crate::edit::Rewrite;
 use crate::error::Result;
@@ -18,8 +18,12 @@ pub const FILE: &str = ".claude/dashboard.md";
 const BEGIN: &str = "<!-- VERIFICATION -->";
 const END: &str = "<!-- END VERIFICATION -->";
 
-pub fn rewrite(folder: &Folder, tree: &Tree, review_required: bool) -> Result<Rewrite> {
+/// `None` where the template keeps a dashboard of another kind.
+pub fn rewrite(folder: &Folder, tree: &Tree, review_required: bool) -> Result<Option<Rewrite>> {
     let existing = tree.text(FILE)?;
+    if existing.is_none() && template::is_later(tree) {
+        return Ok(None);
+    }
     let (old, newline) = existing.as_ref().map_or(("", "\n"), |text| (&text.content, text.newline()));
     let sections = [actions(folder, review_required), progress(folder), tasks(folder)].map(|lines| lines.join(newline));
     let ours = format!("{BEGIN}{newline}{}{newline}{END}", sections.join(&newline.repeat(2)));
@@ -37,7 +41,7 @@ pub fn rewrite(folder: &Folder, tree: &Tree, review_required: bool) -> Result<Re
                 .into());
         }
     };
-    Ok(Rewrite { path: FILE.to_owned(), before: existing.map(|text| text.content), after })
+    Ok(Some(Rewrite { path: FILE.to_owned(), before: existing.map(|text| text.content), after }))
 }
 
 /// Of each marker, the last that is a line of its own; prose or a code block may show one too.

@@ -7,6 +7,7 @@ mod dashboard;
 mod drift;
 mod folder;
 mod parents;
+mod template;
 mod write;
 
 pub use archive::archive;
@@ -46,6 +47,7 @@ impl Format for Claude {
     fn load(&self, tree: &Tree, _source: &Source, problems: &mut Vec<Problem>) -> Spec {
         let mut folder = Folder::read(tree, problems);
         parents::exempt_derived(&mut folder, tree);
+        archive::mark_due(&mut folder.cards);
         let notices = audit::notices(&folder, tree, problems);
         Spec {
             tasks: folder.cards.into_iter().map(|card| card.task).collect(),
@@ -71,7 +73,7 @@ impl Format for Claude {
         let mut saved = save_all(root, finished)?;
         let archived = archive::move_old(&mut folder, &tree)?;
         if tasks_changed || !saved.is_empty() || archived > 0 {
-            saved.extend(save_all(root, vec![dashboard::rewrite(&folder, &tree, review_required)?])?);
+            saved.extend(save_all(root, dashboard::rewrite(&folder, &tree, review_required)?)?);
         }
         Ok(saved)
     }
@@ -89,7 +91,7 @@ fn read_valid(tree: &Tree) -> Result<Folder> {
 }
 
 /// These files follow from the tasks, so one that somebody saves meanwhile waits for the next run.
-fn save_all(root: &Path, rewrites: Vec<Rewrite>) -> Result<Vec<Rewrite>> {
+fn save_all(root: &Path, rewrites: impl IntoIterator<Item = Rewrite>) -> Result<Vec<Rewrite>> {
     let mut saved = Vec::new();
     for rewrite in rewrites.into_iter().filter(|rewrite| !rewrite.changes_nothing()) {
         if rewrite.save(root)? == Saved::Written {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::drift::{Origin, SpecTexts};
-use super::today;
+use super::{template, today};
 use crate::edit::{self, Rewrite};
 use crate::error::{Error, Result};
 use crate::formats::{Change, entry};
@@ -13,6 +13,13 @@ use crate::workspace::Tree;
 pub fn rewrite(tree: &Tree, change: &(&Task, Change)) -> Result<Rewrite> {
     let task = change.0;
     let renewed = if matches!(change.1, Change::AcceptDrift) { renewed_fingerprints(tree, task)? } else { Vec::new() };
+    let for_later = match &change.1 {
+        Change::State(new) if template::is_later(tree) => {
+            Some((task, Change::State(Box::new(template::for_later(new)))))
+        }
+        _ => None,
+    };
+    let change = for_later.as_ref().unwrap_or(change);
     entry::rewrite(tree, &task.place.file, std::slice::from_ref(change), |entry, task, change| {
         for (key, fingerprint) in &renewed {
             edit::set(entry, key, fingerprint.as_str());

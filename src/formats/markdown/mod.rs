@@ -9,6 +9,7 @@ mod outline;
 mod paths;
 mod references;
 mod requirements;
+mod siblings;
 mod sidecar;
 mod tasks;
 #[cfg(test)]
@@ -17,7 +18,7 @@ mod ticks;
 
 use std::collections::HashSet;
 
-use super::{Change, Format, Source, file_name, graph, is_spec_file, parent};
+use super::{Change, Format, Source, file_name, graph, parent};
 use crate::document::{Reader, Text};
 use crate::edit::Rewrite;
 use crate::error::Result;
@@ -56,7 +57,8 @@ impl Format for Markdown {
             return spec;
         }
         spec.tasks = tasks::read(&items, &references::Catalog::new(&spec.requirements), tree, source, &mut reader);
-        if let Some(document) = tree.read(&sidecar::path(tree, source), problems) {
+        let sidecar = siblings::sidecar(tree, source).map_err(|problem| problems.push(problem));
+        if let Some(document) = sidecar.ok().and_then(|path| tree.read(&path, problems)) {
             let mut reader = Reader::new(&document.text, problems);
             let titles: HashSet<&str> = items.iter().map(|item| &*item.head.title).collect();
             for (at, entry) in sidecar::entries(&document.root, &items, &mut reader) {
@@ -75,8 +77,8 @@ impl Format for Markdown {
     }
 
     fn writes(&self, path: &str, specs_dir: &str) -> bool {
-        let names = [TASK_FILE, sidecar::NAMES[0], sidecar::NAMES[1]];
-        homes(specs_dir).iter().any(|home| is_spec_file(path, home, &names))
+        let is_ours = file_name(path) == TASK_FILE || siblings::is_sidecar(path);
+        is_ours && homes(specs_dir).contains(&parent(parent(path)))
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::ids;
 use super::items::Item;
+use super::{ids, siblings};
 use crate::block;
 use crate::document::{Document, Entry, Node, Reader, Text};
 use crate::edit::{self, Rewrite};
@@ -15,14 +15,9 @@ use crate::model::words::{clip, nearest};
 use crate::model::{Action, Gravity, State, Status, Stored, Task};
 use crate::workspace::Tree;
 
-pub const NAMES: [&str; 2] = ["verification.yaml", "verification.yml"];
 /// The title that the task had when its result was written. An id alone may have passed to another task.
 const TITLE_KEY: &str = "verified_title";
 const EXAMPLE: &str = "{T001: {verification: {checks: {tests: make test}}}}";
-
-pub fn path(tree: &Tree, source: &Source) -> String {
-    NAMES.iter().map(|name| source.beside(name)).find(|file| tree.is_file(file)).unwrap_or(source.beside(NAMES[0]))
-}
 
 /// The entry of each item that has one.
 pub fn entries<'n>(root: &'n Node, items: &[Item], reader: &mut Reader) -> HashMap<usize, &'n Entry> {
@@ -117,10 +112,9 @@ pub fn address(key: &str) -> String {
 
 /// Each change comes with what the task's box will show.
 pub fn rewrite(tree: &Tree, source: &Source, changes: &[(&Task, &Change, Status)], newline: &str) -> Result<Rewrite> {
-    let path = path(tree, source);
+    let path = siblings::sidecar(tree, source)?;
     let before = tree.text(&path)?;
-    let fresh =
-        || Text::new(&path, format!("# Checks and results for {}.{newline}", crate::formats::file_name(&source.file)));
+    let fresh = || Text::new(&path, siblings::heading(source) + newline);
     let document = Document::parse(before.clone().unwrap_or_else(fresh))?;
     let after = edit::edit(&document, &[state::RECORD_KEY], |root| {
         let tasks = edit::mapping(edit::slot(edit::mapping(root), "tasks"));

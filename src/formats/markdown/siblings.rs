@@ -1,0 +1,71 @@
+//! Which file holds a list's blocks and results. Lists in one folder often use the same ids, so no two share one.
+
+use super::{TASK_FILE, items};
+use crate::document::Reader;
+use crate::formats::{Source, file_name};
+use crate::model::Problem;
+use crate::workspace::Tree;
+
+/// The plain names, which one list of a folder has. Any other puts its own name in front.
+const NAMES: [&str; 2] = ["verification.yaml", "verification.yml"];
+const HEADING: &str = "# Checks and results for ";
+
+/// The first line of a new file, which says whose it is.
+pub fn heading(source: &Source) -> String {
+    format!("{HEADING}{}.", file_name(&source.file))
+}
+
+pub fn is_sidecar(path: &str) -> bool {
+    let prefix = NAMES.iter().find_map(|name| file_name(path).strip_suffix(name));
+    prefix.is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('.'))
+}
+
+/// The file need not exist yet. Fails when nothing tells which list a `verification.yaml` is for.
+pub fn sidecar(tree: &Tree, source: &Source) -> Result<String, Problem> {
+    let stem = source.file.strip_suffix(".md").unwrap_or(&source.file);
+    let [own, plain] = [NAMES.map(|name| format!("{stem}.{name}")), NAMES.map(|name| source.beside(name))];
+    let existing = |paths: &[String; 2]| paths.iter().find(|path| tree.is_file(path)).cloned();
+    if let Some(own) = existing(&own) {
+        return Ok(own);
+    }
+    let Some(shared) = existing(&plain) else {
+        let is_first = file_name(&source.file) == TASK_FILE || other_lists(tree, source).next().is_none();
+        return Ok(if is_first { plain[0].clone() } else { own[0].clone() });
+    };
+    if let Some(owner) = stated_owner(tree, source, &shared) {
+        return Ok(if owner == source.file { shared } else { own[0].clone() });
+    }
+    // One that was written by hand is for the list whose ids it has.
+    let Some(document) = tree.document(&shared).ok().flatten() else { return Ok(shared) };
+    let has_entry = |ids: &[String]| {
+        document.root.get("tasks").is_some_and(|entries| ids.iter().any(|id| entries.entry(id).is_some()))
+    };
+    match other_lists(tree, source).find(|(_, ids)| has_entry(ids)) {
+        None => Ok(shared),
+        Some(_) if !has_entry(&ids(tree, &source.file)) => Ok(own[0].clone()),
+        Some((other, _)) => Err(Problem::error(
+            format!("its ids fit both {} and {}", file_name(&source.file), file_name(&other)),
+            format!("name it after the list that it is for, such as {}", file_name(&own[0])),
+        )
+        .in_file(&shared)),
+    }
+}
+
+/// The list that the file's first line names, or else the folder's `tasks.md`.
+fn stated_owner(tree: &Tree, source: &Source, sidecar: &str) -> Option<String> {
+    let text = tree.text(sidecar).ok().flatten();
+    let first_line = text.as_ref().and_then(|text| text.body().lines().next());
+    let named = first_line.and_then(|line| line.trim_end().strip_prefix(HEADING)?.strip_suffix('.'));
+    named.into_iter().chain([TASK_FILE]).map(|name| source.beside(name)).find(|list| tree.is_file(list))
+}
+
+/// The other Markdown files of the folder that have tasks, each with their ids.
+fn other_lists(tree: &Tree, source: &Source) -> impl Iterator<Item = (String, Vec<String>)> {
+    let others = tree.list(&source.folder).into_iter().filter(|path| path.ends_with(".md") && *path != source.file);
+    others.map(|path| (path.clone(), ids(tree, &path))).filter(|(_, ids)| !ids.is_empty())
+}
+
+fn ids(tree: &Tree, list: &str) -> Vec<String> {
+    let Some(text) = super::read_text(tree, list, &mut Vec::new()) else { return Vec::new() };
+    items::read(&text, &mut Reader::new(&text, &mut Vec::new())).into_iter().map(|item| item.id).collect()
+}
