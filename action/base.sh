@@ -36,14 +36,27 @@ base_of_pull_request() {
   fi
 }
 
+# In a container job the checkout belongs to the runner's user, and git refuses it to any other. actions/checkout
+# lifts that only for its own step. The user's settings are the one place where every version of git reads this.
+trust_checkout() {
+  local marker
+  [[ $(LC_ALL=C git rev-parse --git-dir 2>&1) == *safe.directory* ]] || return 0
+  while IFS= read -r -d '' marker; do
+    git config --global --add safe.directory "${marker%/.git}" ||
+      fail "the checkout has another owner, and safe.directory cannot be set: make HOME a folder that the job may write"
+  done < <(find "$(cd "$GITHUB_WORKSPACE" && pwd -P)" -name node_modules -prune -o -name .git -prune -print0)
+}
+
+trust_checkout
 base=$INPUT_SINCE
 case $base:$GITHUB_EVENT_NAME in
   none:*) exit 0 ;;
   -*) fail "since must name a branch, a tag or a commit, but is $base" ;;
-  :pull_request* | :merge_group) require_jq ;;
+  :pull_request* | :merge_group) ;;
   :*) exit 0 ;;
 esac
-has HEAD || fail "this folder is no git checkout: run actions/checkout first, with git installed"
+command -v git >/dev/null || fail "git is needed: install it before actions/checkout, which makes no repository without it"
+has HEAD || fail "this folder is no git checkout: run actions/checkout first"
 case $base:$GITHUB_EVENT_NAME in
   :pull_request*) base_of_pull_request ;;
   :merge_group) base=$(event .merge_group.base_sha) ;;

@@ -20,13 +20,15 @@ output() {
   printf '%s=%s\n' "$1" "${2//[$'\r\n']/ }" >>"$GITHUB_OUTPUT"
 }
 
-# event FILTER: a value of the event that started the workflow, or nothing.
-event() {
-  jq --raw-output "$1 // empty" "$GITHUB_EVENT_PATH"
+# values PATH: those at a path such as .labels[].name of the JSON on stdin, one a line. Few containers have jq.
+values() {
+  { LC_ALL=C grep -aoE '"([^"\\]|\\.)*"|[][{},]|[-+.[:alnum:]]+' || true; } |
+    LC_ALL=C awk -v wanted="$1" -f "$GITHUB_ACTION_PATH/action/values.awk"
 }
 
-require_jq() {
-  command -v jq >/dev/null || fail "jq is needed to read the event: install it before this step"
+# event PATH: a value of the event that started the workflow, or nothing.
+event() {
+  values "$1" <"$GITHUB_EVENT_PATH"
 }
 
 # parent N: that parent of HEAD, which a shallow clone knows even when it lacks the commit.

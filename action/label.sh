@@ -9,12 +9,22 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 
 label=$INPUT_ACCEPT_LABEL
 [[ -n $label && ($GITHUB_EVENT_NAME == pull_request* || $GITHUB_EVENT_NAME == merge_group) ]] || exit 0
-require_jq
 
-# Whether the JSON list of labels on stdin has ours. GitHub ignores their letter case.
+# Whether the names of labels on stdin, one a line, have ours. GitHub ignores their letter case.
 lists_label() {
-  jq --exit-status --slurp --arg name "$label" \
-    'any(.[0][]?; (.name // "" | ascii_downcase) == ($name | ascii_downcase))' >/dev/null
+  grep -ixF -e "$label" >/dev/null
+}
+
+# Each byte of the label that may not stand in a URL, as its code.
+label_in_url() {
+  local LC_ALL=C at byte
+  for ((at = 0; at < ${#label}; at++)); do
+    byte=${label:at:1}
+    case $byte in
+      [A-Za-z0-9._~-]) printf %s "$byte" ;;
+      *) printf '%%%02X' "$(($(printf %d "'$byte") & 255))" ;;
+    esac
+  done
 }
 
 # api METHOD PATH. The token goes through stdin, to stay out of the list of processes.
@@ -37,7 +47,7 @@ accept_labelled_commit() {
 
 drop_label() {
   local path
-  path=issues/$(event .pull_request.number)/labels/$(jq --null-input --raw-output --arg name "$label" '$name | @uri')
+  path=issues/$(event .pull_request.number)/labels/$(label_in_url)
   if api DELETE "$path" >/dev/null; then
     annotate notice "New commits were pushed, so the label $label was removed."
   else
@@ -52,16 +62,16 @@ accept_in_queue() {
   local number=${BASH_REMATCH[1]}
   if ! labels=$(api GET "issues/$number/labels?per_page=100"); then
     echo "The labels of pull request $number cannot be read. That takes the permission \`pull-requests: read\`."
-  elif lists_label <<<"$labels"; then
+  elif values '[].name' <<<"$labels" | lists_label; then
     output reason "pull request $number entered the merge queue with the label $label"
   fi
 }
 
 if [[ $GITHUB_EVENT_NAME == merge_group ]]; then
   accept_in_queue
-elif event .pull_request.labels | lists_label; then
+elif event '.pull_request.labels[].name' | lists_label; then
   action=$(event .action)
-  if [[ $action == opened ]] || { [[ $action == labeled ]] && event '[.label]' | lists_label; }; then
+  if [[ $action == opened ]] || { [[ $action == labeled ]] && event .label.name | lists_label; }; then
     accept_labelled_commit
   elif [[ $action == synchronize ]]; then
     drop_label

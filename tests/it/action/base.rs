@@ -106,3 +106,25 @@ fn a_checkout_without_the_pull_request_does_not_pass() {
     let runner = remote.check_out("main").event("pull_request_target", remote.pull_request());
     runner.job(json!({})).0.exits(2).says("lacks the pull request's last commit");
 }
+
+#[test]
+fn a_container_job_has_a_checkout_of_another_owner_and_no_jq() {
+    let Some(remote) = Remote::new() else { return };
+    let mut event = remote.pull_request();
+    event["pull_request"]["body"] = "\"head\": {\"sha\": \"no\"}, ] \\".into();
+    event["pull_request"]["head"]["repo"] = json!({"topics": [[], {}], "sha": "no", "size": -1.5e3});
+    for (name, since, expected) in [("pull_request", "", "A"), ("push", "none", "ABC")] {
+        let mut runner = remote.check_out("merged").event(name, event.clone());
+        let outside = runner.workspace.outside.clone();
+        runner.workspace.script("../bin/jq", "exit 127");
+        // Git's switch also makes a stranger of the remote's owner, which in real life is another machine.
+        runner.workspace.write("../gitconfig", format!("[safe]\ndirectory = {}/.git\n", remote.0.root.display()));
+        runner.env.extend([
+            ("GIT_TEST_ASSUME_DIFFERENT_OWNER".into(), "1".into()),
+            ("GIT_CONFIG_GLOBAL".into(), format!("{}/gitconfig", outside.display())),
+            ("PATH".into(), format!("{}/bin:{}", outside.display(), std::env::var("PATH").unwrap())),
+        ]);
+        assert_eq!(verified(&runner, since), expected);
+        assert!(runner.workspace.read("../gitconfig").contains(runner.workspace.root.to_str().unwrap()));
+    }
+}

@@ -19,7 +19,7 @@ pub struct Runner {
 }
 
 pub fn has_tools() -> bool {
-    have("jq --version && curl --version")
+    have("curl --version")
 }
 
 impl Runner {
