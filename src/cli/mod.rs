@@ -66,6 +66,10 @@ pub fn verify(words: Vec<OsString>) -> u8 {
 fn dispatch(args: &Args) -> Result<u8> {
     let common = &args.common;
     let entered = common.directory.as_ref().map_or(Ok(()), |folder| {
+        // A hook's settings are written from the session's folder, which the agent may have left.
+        let is_hook = matches!(args.command, Some(Subcommand::Hook(_)));
+        let start = (is_hook && !folder.is_dir()).then(hook::session_folder).flatten();
+        let folder = &start.unwrap_or_default().join(folder);
         std::env::set_current_dir(folder).map_err(|error| Error::io(format!("enter {}", folder.display()), &error))
     });
     match &args.command {

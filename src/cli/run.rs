@@ -15,8 +15,8 @@ use crate::model::words::{count, shell_word};
 use crate::model::{Conclusion, Problem, Verdict};
 use crate::report::progress::Progress;
 use crate::report::{diagnostics, junit, plan, terminal};
-use crate::sys::signals;
-use crate::workspace::save_report;
+use crate::sys::{names_a_stream, signals};
+use crate::workspace::{is_own_report, save_report};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "run")]
@@ -140,6 +140,7 @@ pub fn run(args: &Args, common: &Common, entered: Result<()>) -> Result<u8> {
         return run_shard(&options, common, share, path).or_else(|error| deliver(args, common, Err(error)));
     }
     let once = || {
+        withdraw_junit(args)?;
         if args.dry_run {
             app::preview(&options).map(Report::from)
         } else {
@@ -149,6 +150,15 @@ pub fn run(args: &Args, common: &Common, entered: Result<()>) -> Result<u8> {
     if !args.watch {
         return deliver(args, common, once());
     }
+    signals::stop_when_unread();
+    match watch(args, common, once) {
+        // As quietly as SIGPIPE ends other programs.
+        Err(unread) if signals::is_unread(&unread) => Ok(unread.exit_code()),
+        ended => ended,
+    }
+}
+
+fn watch(args: &Args, common: &Common, once: impl Fn() -> Result<Report>) -> Result<u8> {
     let mut watcher = Watcher::new(&Project::open(common.level)?);
     loop {
         deliver(args, common, once())?;
@@ -179,12 +189,7 @@ fn run_shard(options: &Options, common: &Common, share: Shard, path: &Path) -> R
 /// Every report is made for an error too, so that nothing downstream reads an old one.
 fn deliver(args: &Args, common: &Common, outcome: Result<Report>) -> Result<u8> {
     let mut report = match outcome {
-        Err(interrupted @ Error::Interrupted(_)) => {
-            if let Some(old) = args.junit.as_deref().filter(|path| path.is_file()) {
-                save_junit(old, &failure(vec![Problem::error("the run was interrupted", "run it again")]))?;
-            }
-            return Err(interrupted);
-        }
+        Err(interrupted @ Error::Interrupted(_)) => return Err(interrupted),
         outcome => outcome.unwrap_or_else(|error| failure(error.problems().to_vec()).into()),
     };
     let verdict = &mut report.verdict;
@@ -218,6 +223,14 @@ fn show(report: &Report, format: Format, text: impl Fn() -> String, junit: Optio
 
 fn failure(errors: Vec<Problem>) -> Verdict {
     Verdict { errors, ..Verdict::empty(Conclusion::Error) }
+}
+
+/// Replaces an earlier run's report before anything runs, so that a run which is killed leaves no old pass.
+fn withdraw_junit(args: &Args) -> Result<()> {
+    let Some(old) = args.junit.as_deref().filter(|path| !names_a_stream(path) && is_own_report(path)) else {
+        return Ok(());
+    };
+    save_junit(old, &failure(vec![Problem::error("the run was interrupted", "run it again")]))
 }
 
 fn save_junit(path: &Path, verdict: &Verdict) -> Result<()> {

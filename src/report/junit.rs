@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::model::words::{last_lines, printable};
+use crate::model::words::{clip, last_lines, printable};
 use crate::model::{CheckOutcome, CheckResult, Conclusion, Outcome, TaskVerdict, Verdict};
 use crate::workspace::JUNIT_NAME;
 
 /// Past this much output, failures get only their last lines: GitLab refuses a file over 30 MB.
 const OUTPUT_BUDGET: usize = 8 << 20;
 const FINDINGS_SHOWN: usize = 200;
+const TITLE_SHOWN: usize = 60;
 const RUN_SUITE: &str = "run";
 
 #[derive(Default)]
@@ -24,13 +25,14 @@ struct Cases {
 
 pub fn render(verdict: &Verdict) -> String {
     let mut cases = Cases::default();
-    let mut of_run: Vec<TestCase> = verdict.checks.iter().map(|check| cases.of_check(RUN_SUITE, check, None)).collect();
+    let mut of_run: Vec<TestCase> =
+        verdict.checks.iter().map(|check| cases.of_check(RUN_SUITE, "", check, None)).collect();
     of_run.extend(trouble(verdict).map(|status| cases.case(RUN_SUITE, "verification", status)));
     let mut report = Report::new(JUNIT_NAME);
     report.set_time(Duration::from_millis(verdict.summary.duration_ms));
     report.add_test_suites(suite(RUN_SUITE, of_run));
     for spec in &verdict.specs {
-        let of_tasks = spec.tasks.iter().flat_map(|task| cases.of_task(&format!("{}.{}", spec.spec, task.id), task));
+        let of_tasks = spec.tasks.iter().flat_map(|task| cases.of_task(&spec.spec, task));
         report.add_test_suites(suite(&spec.spec, of_tasks.collect()));
     }
     report.to_string().unwrap_or_default()
@@ -62,9 +64,14 @@ fn trouble(verdict: &Verdict) -> Option<TestCaseStatus> {
 }
 
 impl Cases {
-    fn of_task(&mut self, class: &str, task: &TaskVerdict) -> Vec<TestCase> {
+    fn of_task(&mut self, spec: &str, task: &TaskVerdict) -> Vec<TestCase> {
+        let class = &format!("{spec}.{}", task.id);
+        // Some readers show no class, and only the file, line, name and message.
+        let title = clip(&task.title, TITLE_SHOWN);
+        let label = format!("{}: ", format!("{spec}/{} {title}", task.id).trim_end());
         let reason = task.reason.as_deref().filter(|_| task.result == Outcome::Skipped);
-        let mut cases: Vec<TestCase> = task.checks.iter().map(|check| self.of_check(class, check, reason)).collect();
+        let mut cases: Vec<TestCase> =
+            task.checks.iter().map(|check| self.of_check(class, &label, check, reason)).collect();
         if cases.is_empty() {
             cases.push(self.case(class, "task", skipped(reason.unwrap_or_default())));
         }
@@ -73,11 +80,13 @@ impl Cases {
         }
         for case in &mut cases {
             case.extra.insert("file".into(), text(&task.place.file).into());
+            case.extra.insert("line".into(), task.place.line.to_string().into());
         }
         cases
     }
 
-    fn of_check(&mut self, class: &str, check: &CheckResult, task_skipped: Option<&str>) -> TestCase {
+    /// `label` starts the message of a failure.
+    fn of_check(&mut self, class: &str, label: &str, check: &CheckResult, task_skipped: Option<&str>) -> TestCase {
         let mut status = match (task_skipped, check.result) {
             (Some(reason), _) => skipped(reason),
             (None, CheckOutcome::Skipped) => skipped("not run"),
@@ -87,7 +96,8 @@ impl Cases {
         let details = self.details(check);
         let fails = check.blocks() && task_skipped.is_none();
         if let Some(first) = check.findings.iter().min_by_key(|finding| finding.severity).filter(|_| fails) {
-            status.set_message(text(&first.located_message())).set_type(first.rule).set_description(text(&details));
+            let (message, description) = (format!("{label}{}", first.located_message()), format!("{label}{details}"));
+            status.set_message(text(&message)).set_type(first.rule).set_description(text(&description));
         }
         let name = if check.project { format!("project {}", check.name) } else { check.name.clone() };
         let mut case = self.case(class, &name, status);

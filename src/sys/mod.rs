@@ -12,6 +12,7 @@ pub mod spawn;
 mod stamp;
 mod stdio;
 mod stopwatch;
+pub mod wrapper;
 
 pub use files::{
     copy_access, create_private_file, create_private_folder, ensure_writable, is_executable, is_own, mode,

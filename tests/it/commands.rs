@@ -1,20 +1,9 @@
 //! How commands are run: once each, in order, and never to a pass by accident.
 
-use std::process::Stdio;
-
 use serde_json::json;
 
-use crate::project::{Project, Run, TASKS, check, eventually, have, lint};
-
-fn is_alive(pid: &str) -> bool {
-    let state =
-        Run::of(std::process::Command::new("sh").args(["-c", "cat /proc/$0/stat || ps -o stat= -p $0", pid])).stdout;
-    !state.is_empty() && !state.rsplit(')').next().unwrap().trim_start().starts_with('Z')
-}
-
-fn assert_all_ended(project: &Project) {
-    eventually("the children end", || !project.log().iter().any(|pid| is_alive(pid)));
-}
+use crate::processes::assert_all_ended;
+use crate::project::{Project, Run, check, have, lint};
 
 #[test]
 fn a_shared_command_runs_once() {
@@ -171,20 +160,6 @@ fn fail_fast_passes_nothing_that_it_did_not_run() {
     let project = Project::enhanced().task("T1", lint("false")).task("T2", lint("echo ran >> $OUT/log"));
     assert_eq!(project.verify(&["--fail-fast", "--jobs", "1"]).exits(1).results(), ["fail", "skipped"]);
     assert!(project.log().is_empty() && project.stored("T2").get("task_verification").is_none());
-}
-
-#[test]
-fn a_signal_ends_the_children_and_writes_nothing() {
-    for (signal, code) in [("-TERM", 143), ("-INT", 130)] {
-        let project =
-            Project::enhanced().task("T1", lint("sleep 600 & echo $! >> $OUT/log; wait")).task("T2", lint("true"));
-        let before = project.read(TASKS);
-        let mut child = project.command(&[]).stderr(Stdio::null()).spawn().unwrap();
-        eventually("the command starts", || !project.log().is_empty());
-        Run::of(project.program("sh").args(["-c", &format!("kill {signal} {}", child.id())])).exits(0);
-        assert_eq!((child.wait().unwrap().code(), project.read(TASKS)), (Some(code), before));
-        assert_all_ended(&project);
-    }
 }
 
 #[test]

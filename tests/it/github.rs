@@ -212,3 +212,9 @@ fn a_summary_that_cannot_be_written_changes_no_result() {
 fn elsewhere_there_is_no_command() {
     Project::enhanced().task("T1", lint("false")).run(&[]).exits(1).omits("::");
 }
+
+#[test]
+fn annotations_come_before_any_line_that_a_problem_matcher_could_take() {
+    let project = Project::enhanced().task("T1", lint("echo ./cart.go:1:2: unused; false"));
+    assert!(run(&project, &[]).exits(1).stdout.starts_with("::error "));
+}

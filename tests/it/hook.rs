@@ -14,6 +14,7 @@ const AGAIN: &str = r#"{"session_id": "s", "hook_event_name": "Stop", "stop_hook
 fn hook(project: &Project, event: &str) -> Command {
     project.write("../event", event);
     let mut command = project.command(&["hook"]);
+    command.env_remove("CLAUDE_PROJECT_DIR").env_remove("GEMINI_PROJECT_DIR");
     command.stdin(File::open(project.outside.join("event")).unwrap());
     command
 }
@@ -74,7 +75,7 @@ fn breaking_the_task_file_is_no_way_out() {
 
 #[test]
 fn what_the_agent_cannot_mend_does_not_hold_it() {
-    stop(&Project::empty(), FIRST).exits(0).says("Nothing was verified");
+    assert_eq!(stop(&Project::empty(), FIRST).exits(0).says("Nothing was verified").stdout, "");
     let project = Project::empty().config(json!({"review": "required"})).task("T1", lint("true"));
     stop(&project, FIRST).exits(0).says("1 task awaiting review");
     project.run(&["hook", "--no-such-flag"]).exits(1);
@@ -86,10 +87,46 @@ fn what_the_agent_cannot_mend_does_not_hold_it() {
 #[test]
 fn it_does_not_wait_for_its_input_to_close() {
     let project = Project::enhanced().task("T1", lint("false"));
-    for event in [FIRST, ""] {
-        let mut child = project.command(&["hook"]).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    for event in [FIRST, "", "\n{\"session_id\": "] {
+        let mut child = hook(&project, "").stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut open = child.stdin.take().unwrap();
         open.write_all(event.as_bytes()).unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(2));
     }
+}
+
+/// The agent began at the root, and is now in `folder`.
+fn stop_in(project: &Project, folder: &str, args: &[&str]) -> Run {
+    let mut command = hook(project, FIRST);
+    Run::of(command.args(args).current_dir(project.root.join(folder)).env("CLAUDE_PROJECT_DIR", &project.root))
+}
+
+#[test]
+fn the_sessions_project_is_found_wherever_the_agent_went() {
+    let passing = Project::enhanced().task("T1", lint("true"));
+    for folder in ["..", "../elsewhere", "nested"] {
+        let project = Project::enhanced().task("T1", lint("false")).file("../elsewhere/a.txt", "");
+        Run::of(project.program("cp").arg("-R").arg(&passing.root).arg("nested")).exits(0);
+        stop_in(&project, folder, &[]).exits(2).says("001-demo/T1");
+    }
+}
+
+#[test]
+fn a_project_that_the_agent_entered_counts_too_and_a_named_one_is_found_from_the_session() {
+    let failing = Project::enhanced().task("T9", lint("false"));
+    let project = Project::enhanced().task("T1", lint("true")).file("docs/a.txt", "");
+    Run::of(project.program("cp").arg("-R").arg(&failing.root).arg("nested")).exits(0);
+    stop_in(&project, "docs", &[]).exits(0);
+    stop_in(&project, "nested", &[]).exits(2).says("001-demo/T9");
+    stop_in(&project, "docs", &["-C", "nested"]).exits(2).says("001-demo/T9");
+}
+
+#[test]
+fn an_agent_in_a_worktree_answers_for_that_tree_alone() {
+    let project = Project::enhanced().task("T1", lint("test -e fixed")).commit();
+    project.git(&["worktree", "add", "-q", ".claude/worktrees/one"]);
+    stop_in(&project, ".claude/worktrees/one", &[]).exits(2);
+    project.write(".claude/worktrees/one/fixed", "");
+    stop_in(&project, ".claude/worktrees/one", &[]).exits(0);
+    assert_eq!(project.stored("T1")["status"], "Completed");
 }

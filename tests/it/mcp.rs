@@ -147,6 +147,25 @@ fn a_client_that_leaves_takes_its_commands_along() {
 }
 
 #[test]
+fn a_long_call_sends_progress_and_cancelling_it_stops_its_commands_and_no_others() {
+    let lingers = |seconds: u32| lint(&format!("test -e fixed || {{ echo $$ >> $OUT/log; sleep {seconds}; }}"));
+    let project = Project::enhanced().task("T1", lingers(600)).task("T2", lingers(601));
+    let (mut agent, before) = (Agent::of(&project), project.read(TASKS));
+    let params = json!({"name": "verify", "_meta": {"progressToken": "p"}});
+    agent.send(json!({"jsonrpc": "2.0", "id": "long", "method": "tools/call", "params": params}));
+
+    let beat: Value = serde_json::from_str(&agent.lines.next().unwrap().unwrap()).unwrap();
+    assert_eq!((&beat["method"], &beat["params"]["progress"]), (&json!("notifications/progress"), &json!(0.5)));
+    eventually("a command starts", || !project.log().is_empty());
+    agent.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "long"}}));
+
+    crate::processes::assert_all_ended(&project);
+    assert_eq!(project.read(TASKS), before);
+    project.write("fixed", "");
+    assert_eq!(agent.call("verify", json!({}))["summary"]["passed"], 2);
+}
+
+#[test]
 fn the_official_client_can_work_a_task() {
     if !have("python3 -c 'from mcp import Client'") {
         return;

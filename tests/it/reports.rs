@@ -131,10 +131,46 @@ fn a_report_never_replaces_a_users_file() {
 }
 
 #[test]
-fn junit_does_not_replace_an_xml_file_of_another_kind() {
-    let pom = "<?xml version=\"1.0\"?>\n<project/>\n";
-    let project = Project::enhanced().file("pom.xml", pom).task("T1", lint("true"));
+fn junit_replaces_only_a_report() {
+    let project = Project::enhanced().task("T1", lint("true"));
+    let others = [
+        "<?xml version=\"1.0\"?>\n<project/>\n",
+        "<project name=\"app\"/>",
+        "<?xml version=\"1.0\"?>\n<phpunit><testsuites><testsuite/></testsuites></phpunit>",
+        "<!-- <testsuites> --><suite/>",
+        "Notes on <testsuite>",
+    ];
+    for other in others {
+        project.write("a.xml", other);
+        project.run(&["--junit", "a.xml"]).exits(2).says("no earlier report");
+        project.run(&["--junit", "new/../a.xml"]).exits(2);
+        assert_eq!(project.read("a.xml"), other);
+        std::fs::remove_dir(project.root.join("new")).unwrap();
+    }
+    for report in ["", "\u{feff}<?xml version=\"1.0\"?>\r\n<!-- old -->\r\n<testsuite name=\"a\"><testca"] {
+        project.write("a.xml", report);
+        project.run(&["--junit", "a.xml"]).exits(0);
+        assert_eq!(elements(&project.read("a.xml"))[0].1["tests"], "1");
+    }
+}
 
-    project.run(&["--junit", "pom.xml"]).exits(2).says("no earlier report");
-    assert_eq!(project.read("pom.xml"), pom);
+#[test]
+fn a_report_to_a_stream_leaves_what_its_log_already_holds() {
+    let project = Project::enhanced().task("T1", lint("true")).file("../build.log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(project.outside.join("build.log")).unwrap();
+    assert!(project.command(&["--junit", "/dev/stdout"]).stdout(log).status().unwrap().success());
+    assert!(project.read("../build.log").starts_with("earlier\n<?xml"));
+}
+
+#[test]
+fn a_junit_failure_names_its_task_in_the_message_and_by_its_line() {
+    let project = Project::enhanced().task("T1", lint("false")).task("T2", lint("false"));
+    project.run(&["--no-write", "--junit", "report.xml"]).exits(1);
+    let elements = elements(&project.read("report.xml"));
+    let values = |element: &str, key: &str| -> Vec<String> {
+        elements.iter().filter(|(name, _)| name == element).map(|(_, found)| found[key].clone()).collect()
+    };
+    assert_eq!(values("testcase", "line"), ["2", "6"]);
+    let message = |id| format!("001-demo/{id} Task {id}: lint exited with status 1");
+    assert_eq!(values("failure", "message"), [message("T1"), message("T2")]);
 }

@@ -15,14 +15,15 @@ use commands::{command, random_token, unheeded};
 use crate::model::words::{clip, duration, printable};
 use crate::model::{CheckResult, CommandRun, Conclusion, TaskVerdict, Verdict};
 
-/// A folded group for each command, then `report`, then the annotations.
+/// The annotations, a folded group for each command, then `report`. GitHub keeps a step's first ten errors, and a
+/// problem matcher, which `setup-go` and its like install, makes errors of the lines that commands printed.
 /// `folder` leads from the top of the repository to the project's root.
 pub fn log(verdict: &Verdict, report: &str, folder: &Path) -> String {
     let mut jobs = HashSet::new();
     let runs = checks(verdict).filter_map(|(_, check)| Some((check, check.run.as_ref()?)));
     let ran = runs.filter(|(_, run)| run.attempts > 0 && jobs.insert(run.job));
     let groups: String = ran.map(|(check, run)| group(check, run)).collect();
-    groups + &unheeded(report) + &annotations::render(verdict, folder)
+    annotations::render(verdict, folder) + &groups + &unheeded(report)
 }
 
 fn group(check: &CheckResult, run: &CommandRun) -> String {
