@@ -3,6 +3,7 @@
 pub mod audit;
 mod block;
 mod check_kind;
+mod diagnostic;
 mod evidence;
 mod finding;
 pub mod lifecycle;
@@ -24,6 +25,7 @@ pub mod words;
 
 pub use block::*;
 pub use check_kind::*;
+pub use diagnostic::*;
 pub use evidence::*;
 pub use finding::*;
 pub use lines::*;
