@@ -190,7 +190,12 @@ fn run_shard(options: &Options, common: &Common, share: Shard, path: &Path) -> R
 fn deliver(args: &Args, common: &Common, outcome: Result<Report>) -> Result<u8> {
     let mut report = match outcome {
         Err(interrupted @ Error::Interrupted(_)) => return Err(interrupted),
-        outcome => outcome.unwrap_or_else(|error| failure(error.problems().to_vec()).into()),
+        Err(error) => {
+            // Ctrl-C reaches our git calls too, and their failure is then no error of the user's.
+            signals::check()?;
+            failure(error.problems().to_vec()).into()
+        }
+        Ok(report) => report,
     };
     let verdict = &mut report.verdict;
     if let Some(Err(error)) = args.junit.as_deref().map(|path| save_junit(path, verdict)) {

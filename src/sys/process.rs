@@ -19,7 +19,7 @@ const GRACE: Duration = Duration::from_secs(2);
 /// How long a pipe is read after its command has ended, since a child may hold it open for ever.
 const DRAIN: Duration = Duration::from_millis(100);
 /// A command that is over by then is spared the cost of a tether.
-const TETHER_AFTER: Duration = Duration::from_millis(20);
+const TETHER_AFTER: Duration = Duration::from_millis(10);
 
 struct Process<'a> {
     child: Child,
@@ -31,16 +31,6 @@ struct Process<'a> {
     exit: Option<OwnedFd>,
     buffer: [u8; 32 << 10],
     sink: &'a mut dyn FnMut(&[u8]),
-}
-
-pub fn follow(
-    child: Child,
-    pipe: PipeReader,
-    timeout: Duration,
-    stop: &dyn Fn() -> bool,
-    sink: &mut dyn FnMut(&[u8]),
-) -> Ending {
-    supervise(child, pipe, timeout, stop, sink).0
 }
 
 /// Returns how it ended and how long it took. Time during which we were suspended does not count.
@@ -84,7 +74,7 @@ impl Process<'_> {
         let deadline = self.stopwatch.tick().saturating_add(timeout);
         let tick = Duration::from_millis(if self.exit.is_some() { 25 } else { 2 });
         loop {
-            self.read_for(tick);
+            self.read_for(if self.tether.is_some() { tick } else { tick.min(TETHER_AFTER) });
             if let Ok(Some(status)) = self.child.try_wait() {
                 return Some(status);
             }

@@ -11,12 +11,22 @@ use std::sync::{Mutex, PoisonError};
 
 use rustix::process::Pid;
 
+/// Where there is a `ps`, it also finds the descendants that left those groups.
 const SCRIPT: &str = r#"
 while read -r line; do groups=$line; done
 [ -n "$groups" ] || exit 0
-for group in $groups; do kill -s TERM -- "-$group"; done
+targets=$(ps -A -o pid= -o ppid= -o pgid= | awk -v groups=" $groups " '
+  { parent[$1] = $2; member[$1] = index(groups, " " $3 " ") }
+  END {
+    for (pid in parent) {
+      for (above = pid; above + 0 > 1 && (above in parent) && !member[above]; ) above = parent[above]
+      if (member[above] && above != pid) print pid
+    }
+  }')
+for group in $groups; do targets="$targets -$group"; done
+for target in $targets; do kill -s TERM -- "$target"; done
 sleep 2
-for group in $groups; do kill -s KILL -- "-$group"; done
+for target in $targets; do kill -s KILL -- "$target"; done
 "#;
 
 static REAPER: Mutex<Reaper> = Mutex::new(Reaper { shell: None, groups: BTreeSet::new() });

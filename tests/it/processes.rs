@@ -68,7 +68,9 @@ fn under_nohup_a_hang_up_is_survived() {
 
 #[test]
 fn neither_commands_nor_an_old_pass_outlive_a_kill() {
-    let project = Project::enhanced().task("T1", lint(&format!("trap '' TERM; {LINGERS}")));
+    // With job control, the first `sleep` has a group of its own.
+    let command = format!("trap '' TERM; set -m; sleep 601 & echo $! >> $OUT/log; set +m; {LINGERS}");
+    let project = Project::enhanced().task("T1", lint(&command));
     project.run(&["--junit", "report.xml", "--level", "basic", "--allow-empty"]).exits(0);
     let run = start(&mut project.command(&["--junit", "report.xml"]));
     await_command(&project);

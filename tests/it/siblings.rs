@@ -45,3 +45,12 @@ fn a_file_written_by_hand_goes_by_its_ids_and_is_refused_when_they_fit_two_lists
     project.run(&["stories/a.md"]).exits(0);
     project.run(&["stories/b.md"]).exits(3).omits("has no task");
 }
+
+#[test]
+fn an_entry_that_only_another_list_can_mean_is_never_passed_over() {
+    let project = stories().file(SHARED, format!("# Checks and results for a.md.\n{}", entry("T002", "false")));
+    project.write("stories/b.md", "- [x] T002 Refund\n");
+    project.run(&["stories/b.md", "--no-write"]).exits(1);
+    project.write("stories/b.md", "- [x] T001 Return\n- [x] T002 Refund\n");
+    project.run(&["stories/b.md"]).exits(2).says("b.verification.yaml");
+}

@@ -1,7 +1,9 @@
-//! Which file holds a list's blocks and results. Lists in one folder often use the same ids, so no two share one.
+//! Which file holds a list's blocks and results. Lists in one folder often use the same ids, and those never share one.
+
+use std::collections::HashSet;
 
 use super::{TASK_FILE, items};
-use crate::document::Reader;
+use crate::document::{Node, Reader};
 use crate::formats::{Source, file_name};
 use crate::model::Problem;
 use crate::workspace::Tree;
@@ -9,6 +11,9 @@ use crate::workspace::Tree;
 /// The plain names, which one list of a folder has. Any other puts its own name in front.
 const NAMES: [&str; 2] = ["verification.yaml", "verification.yml"];
 const HEADING: &str = "# Checks and results for ";
+
+/// In lower case.
+type Ids = HashSet<String>;
 
 /// The first line of a new file, which says whose it is.
 pub fn heading(source: &Source) -> String {
@@ -32,22 +37,30 @@ pub fn sidecar(tree: &Tree, source: &Source) -> Result<String, Problem> {
         let is_first = file_name(&source.file) == TASK_FILE || other_lists(tree, source).next().is_none();
         return Ok(if is_first { plain[0].clone() } else { own[0].clone() });
     };
-    if let Some(owner) = stated_owner(tree, source, &shared) {
-        return Ok(if owner == source.file { shared } else { own[0].clone() });
+    let owner = stated_owner(tree, source, &shared);
+    if owner.as_ref() == Some(&source.file) {
+        return Ok(shared);
     }
-    // One that was written by hand is for the list whose ids it has.
     let Some(document) = tree.document(&shared).ok().flatten() else { return Ok(shared) };
-    let has_entry = |ids: &[String]| {
-        document.root.get("tasks").is_some_and(|entries| ids.iter().any(|id| entries.entry(id).is_some()))
+    let entries = document.root.get("tasks").and_then(Node::entries).unwrap_or_default();
+    let entered: Ids = entries.iter().map(|entry| entry.key.to_lowercase()).collect();
+    let own_ids = ids(tree, &source.file);
+    let is_used = match &owner {
+        // An entry that the owner has no task for can only be meant for this list.
+        Some(owner) => entered.difference(&ids(tree, owner)).any(|id| own_ids.contains(id)),
+        None => !entered.is_disjoint(&own_ids) || other_lists(tree, source).all(|(_, ids)| ids.is_disjoint(&entered)),
     };
-    match other_lists(tree, source).find(|(_, ids)| has_entry(ids)) {
+    if !is_used {
+        return Ok(own[0].clone());
+    }
+    let also_uses = |(list, ids): &(String, Ids)| owner.as_ref() == Some(list) || !ids.is_disjoint(&entered);
+    match other_lists(tree, source).filter(also_uses).find(|(_, ids)| !ids.is_disjoint(&own_ids)) {
         None => Ok(shared),
-        Some(_) if !has_entry(&ids(tree, &source.file)) => Ok(own[0].clone()),
-        Some((other, _)) => Err(Problem::error(
-            format!("its ids fit both {} and {}", file_name(&source.file), file_name(&other)),
-            format!("name it after the list that it is for, such as {}", file_name(&own[0])),
-        )
-        .in_file(&shared)),
+        Some((other, _)) => {
+            let (list, other) = (file_name(&source.file), file_name(&other));
+            let help = format!("move the entries for {list} to {}", file_name(&own[0]));
+            Err(Problem::error(format!("it serves {list} and {other}, which use the same ids"), help).in_file(&shared))
+        }
     }
 }
 
@@ -60,12 +73,15 @@ fn stated_owner(tree: &Tree, source: &Source, sidecar: &str) -> Option<String> {
 }
 
 /// The other Markdown files of the folder that have tasks, each with their ids.
-fn other_lists(tree: &Tree, source: &Source) -> impl Iterator<Item = (String, Vec<String>)> {
+fn other_lists(tree: &Tree, source: &Source) -> impl Iterator<Item = (String, Ids)> {
     let others = tree.list(&source.folder).into_iter().filter(|path| path.ends_with(".md") && *path != source.file);
     others.map(|path| (path.clone(), ids(tree, &path))).filter(|(_, ids)| !ids.is_empty())
 }
 
-fn ids(tree: &Tree, list: &str) -> Vec<String> {
-    let Some(text) = super::read_text(tree, list, &mut Vec::new()) else { return Vec::new() };
-    items::read(&text, &mut Reader::new(&text, &mut Vec::new())).into_iter().map(|item| item.id).collect()
+fn ids(tree: &Tree, list: &str) -> Ids {
+    let Some(text) = super::read_text(tree, list, &mut Vec::new()) else { return Ids::new() };
+    items::read(&text, &mut Reader::new(&text, &mut Vec::new()))
+        .into_iter()
+        .map(|item| item.id.to_lowercase())
+        .collect()
 }
