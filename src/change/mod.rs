@@ -1,6 +1,7 @@
 //! What a change did, worked out once a run: its base, its files and lines, which task was which, and whose lines
 //! they are.
 
+mod called;
 mod lines;
 mod owners;
 mod pairs;
@@ -9,6 +10,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
+pub use called::CalledFiles;
 pub use lines::{Hunk, LineDiff};
 pub use pairs::{Entry, Pairs};
 pub use tasks::TaskChange;
@@ -20,6 +22,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::config::Config;
 use crate::git::{Base, Difference, FileChange};
+use crate::lang::tools::is_manifest;
 use crate::lang::{is_source, is_test_file};
 use crate::model::pattern::Pattern;
 use crate::model::{Spec, Task, TaskKey};
@@ -147,7 +150,7 @@ impl Change {
 
     /// The changed files other than lists, specs and settings.
     pub fn product(&self) -> impl Iterator<Item = &String> {
-        self.work.iter().filter(|path| !self.describes_work(path))
+        self.work.iter().filter(|path| is_source(path) || !self.describes_work(path))
     }
 
     /// The changed source files, without tests.
@@ -167,7 +170,7 @@ impl Change {
             return is_source(path);
         }
         let is_old = self.files.get(path).is_none_or(|file| file.existed);
-        is_source(path) || self.is_submodule(path) || (is_old && !reads::is_for_people(path))
+        is_source(path) || is_manifest(path) || self.is_submodule(path) || (is_old && !reads::is_for_people(path))
     }
 
     fn is_submodule(&self, path: &str) -> bool {

@@ -41,7 +41,28 @@ impl Positions {
         for key in keys {
             positions.join(before, &today, key);
         }
+        for (at, spec) in
+            before.iter().enumerate().filter(|(_, spec)| spec.tasks.iter().any(|task| task.rules.list_is_reused))
+        {
+            positions.forget_if_replaced(at, spec, &today);
+        }
         positions
+    }
+
+    /// A list that now holds mostly other work is the next feature's. The last one's tasks were not deleted from it.
+    fn forget_if_replaced(&mut self, at: usize, spec: &Spec, today: &[Entry]) {
+        let is_kept = |now: usize| {
+            let earlier = self.earlier[now].filter(|(earlier, _)| *earlier == at).map(|(_, task)| &spec.tasks[task]);
+            earlier.is_some_and(|earlier| {
+                earlier.description == today[now].1.description && is_same_work(earlier, today[now].1)
+            })
+        };
+        let (kept, other): (Vec<usize>, Vec<usize>) =
+            (0..today.len()).filter(|now| today[*now].0.file == spec.file).partition(|now| is_kept(*now));
+        if other.len() > kept.len() && 2 * kept.len() < spec.tasks.len() {
+            other.into_iter().for_each(|now| self.earlier[now] = None);
+            self.gone.retain(|(earlier, _)| *earlier != at);
+        }
     }
 
     /// Pairs, in order, the unpaired tasks that have the same key.

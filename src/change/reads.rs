@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Change;
 use crate::lang::is_test_file;
-use crate::model::CommandCheck;
+use crate::model::Command;
 use crate::model::pattern::{Pattern, path_from};
 use crate::workspace::Tree;
 
@@ -36,10 +36,10 @@ impl ChangedNames {
     }
 
     /// Whether a word of the command is the path of one.
-    pub fn is_named_by(&self, check: &CommandCheck, root: &Path) -> bool {
+    pub fn is_named_by(&self, command: &Command, root: &Path) -> bool {
         let is_separator = |c: char| c.is_whitespace() || ";&|()<>`'\"=:,".contains(c);
-        let folder = root.join(&check.command.cwd);
-        let mut words = check.command.line.split(is_separator).filter(|word| !word.is_empty());
+        let folder = root.join(&command.cwd);
+        let mut words = command.line.split(is_separator).filter(|word| !word.is_empty());
         words.any(|word| self.0.contains(&path_from(root, &without_dots(&folder.join(word)))))
     }
 }

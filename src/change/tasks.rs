@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::pairs::{self, Position};
 use super::reads::ChangedNames;
-use super::{After, Change, Paths};
+use super::{After, CalledFiles, Change, Paths};
 use crate::lang::is_source;
 use crate::model::pattern::{Pattern, normalize};
-use crate::model::{Depth, Spec, Status, Task, TaskKey};
+use crate::model::{Command, Depth, Spec, Status, Task, TaskKey};
 use crate::workspace::Resolver;
 
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct TaskChange {
     pub has_unknown_base: bool,
     /// Git lacks its block, a file that it declares or an input of its checks, so that may have changed.
     pub has_unseen_files: bool,
-    /// A changed file is among its checks' `inputs`, is named by a command, or is behind a link in its folders.
+    /// A changed file is among its checks' `inputs`, is named or called by a command, or is behind a link in its folders.
     pub reads_changed_file: bool,
     /// The changed files that it names, or named at the base, whether they are source or not.
     pub named: Paths,
@@ -52,16 +52,9 @@ pub(super) fn compare(
     names: ChangedNames,
 ) -> Vec<Compared> {
     let resolver = Resolver::new(&after.tree.root);
-    let mut finder = Finder {
-        change,
-        after,
-        visible,
-        names,
-        named: HashMap::new(),
-        unseen: HashMap::new(),
-        matched: HashMap::new(),
-        resolver,
-    };
+    let called = CalledFiles::new(&change.root, &change.files, &change.work);
+    let (named, unseen, matched, redefined) = Default::default();
+    let mut finder = Finder { change, after, visible, names, resolver, called, named, unseen, matched, redefined };
     let today = pairs::entries(after.specs.iter().chain(&change.other_specs));
     let compared = today.zip(&change.positions.earlier).map(|((spec, task), position)| Compared {
         key: task.key(),
@@ -79,6 +72,8 @@ struct Finder<'a> {
     named: HashMap<Vec<&'a str>, TaskChange>,
     unseen: HashMap<&'a str, bool>,
     matched: HashMap<&'a str, bool>,
+    called: CalledFiles<'a>,
+    redefined: HashMap<&'a Command, bool>,
     names: ChangedNames,
     resolver: Resolver<'a>,
 }
@@ -99,7 +94,7 @@ impl<'a> Finder<'a> {
         let read: Vec<&str> = inputs().chain(declared()).collect();
         let has_unseen_files = needed.into_iter().any(|path| self.is_unseen(path));
         let reads_changed_file = read.into_iter().any(|path| self.has_match(path))
-            || task.checks().all_commands().any(|check| self.names.is_named_by(check, &self.change.root));
+            || task.checks().all_commands().any(|check| self.calls_changed_file(&check.command));
         let is_newly_done = self.is_newly_done(task, earlier, &files.named, (self.after.is_named)(spec, task));
         let earlier = earlier.and(position);
         TaskChange { is_newly_done, has_unknown_base, has_unseen_files, reads_changed_file, earlier, ..files }
@@ -154,6 +149,14 @@ impl<'a> Finder<'a> {
             |folder: &&String| pattern.among(&self.change.beyond).any(|file| Path::new(file).starts_with(folder));
         let submodules = self.change.submodules.iter().filter(holds_a_match);
         pattern.among(&self.change.work).chain(submodules).cloned().collect()
+    }
+
+    fn calls_changed_file(&mut self, command: &'a Command) -> bool {
+        let has_edits = || !self.change.work.is_empty() && !self.called.edits(command).is_empty();
+        *self
+            .redefined
+            .entry(command)
+            .or_insert_with(|| self.names.is_named_by(command, &self.change.root) || has_edits())
     }
 
     fn has_match(&mut self, pattern: &'a str) -> bool {

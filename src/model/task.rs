@@ -84,6 +84,8 @@ pub struct Task {
     pub dependencies: Vec<Mention>,
     /// Its commands wait for those of earlier waves.
     pub wave: u32,
+    /// It has subtasks.
+    pub is_parent: bool,
     pub drift: Option<Drift>,
     /// The stored fingerprints that `drift` compares with.
     pub spec_fingerprints: Vec<String>,
@@ -160,6 +162,8 @@ pub struct Rules {
     pub optional: bool,
     /// Its hints come from prose, where a bare name does not say in which folder a file will be.
     pub hints_are_prose: bool,
+    /// Its tool replaces the whole list for each feature, and starts again with the same ids.
+    pub list_is_reused: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

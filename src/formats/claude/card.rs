@@ -94,6 +94,7 @@ fn read_task(node: &Node, reader: &mut Reader) -> Option<Task> {
     task.rules = Rules {
         optional: false,
         hints_are_prose: false,
+        list_is_reused: false,
         depth: Depth::Everything,
         checked_without_block: true,
         needs_command: true,

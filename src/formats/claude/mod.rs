@@ -46,6 +46,7 @@ impl Format for Claude {
 
     fn load(&self, tree: &Tree, _source: &Source, problems: &mut Vec<Problem>) -> Spec {
         let mut folder = Folder::read(tree, problems);
+        parents::mark(&mut folder);
         parents::exempt_derived(&mut folder, tree);
         archive::mark_due(&mut folder.cards);
         let notices = audit::notices(&folder, tree, problems);

@@ -32,6 +32,13 @@ pub fn roll_up(folder: &mut Folder, tree: &Tree) -> Result<Vec<Rewrite>> {
     changes.map(|change| write::rewrite(tree, &change)).collect()
 }
 
+pub fn mark(folder: &mut Folder) {
+    let (children, _) = family(folder);
+    for (card, children) in folder.cards.iter_mut().zip(children) {
+        card.task.is_parent = !children.is_empty();
+    }
+}
+
 /// For each card, the keys of its subtasks and the positions of its parents. Either side may name the other.
 fn family(folder: &Folder) -> (Vec<BTreeSet<String>>, Vec<Vec<usize>>) {
     let mut children: Vec<BTreeSet<String>> =

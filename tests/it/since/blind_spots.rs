@@ -181,3 +181,12 @@ fn a_failure_of_git_is_an_error() {
     project.run(&SINCE).exits(2).says("failed");
     project.run(&["--level", "enhanced", "--shard", "1/1", "--evidence", "../part.json"]).exits(2).says("git ls-files");
 }
+
+#[test]
+fn an_edited_target_takes_the_tasks_that_call_it() {
+    let makefile = "one:\n\t@true\ntwo:\n\t@echo\n";
+    let project = Project::empty().config(json!({"checks": {"tests": "true"}})).file("Makefile", makefile);
+    let project = project.task("T1", lint("make one")).task("T2", lint("make two")).branch();
+    project.edit("Makefile", "@true", "@false");
+    assert_eq!(project.verify(&SINCE).exits(1).results(), ["fail", "skipped"]);
+}
