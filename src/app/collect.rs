@@ -45,7 +45,9 @@ impl Session<'_> {
                 results.longest_first(&mut wanted);
             }
         }
-        let runner = Runner { root, parallelism, fail_fast: self.options.fail_fast, events };
+        // A failure may yet turn out to be old, and then the other commands decide.
+        let fail_fast = self.options.fail_fast && !self.excuses_old_problems();
+        let runner = Runner { root, parallelism, fail_fast, events };
         while !wanted.is_empty() {
             let ran = runner.run(jobs, std::mem::take(&mut wanted));
             signals::check()?;

@@ -8,12 +8,12 @@ use crate::checks::{self, Judge, Known, Subject};
 use crate::config::Level;
 use crate::model::words::{count, last_lines};
 use crate::model::{
-    CheckKind, CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Task, TaskVerdict, Verdict,
+    CheckKind, CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Task, TaskVerdict, Verdict, look_here,
 };
 
 pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
     let full = session.project.config.level == Level::Full;
-    let mut judge = Judge::new(&work.plan.project, evidence, full);
+    let mut judge = Judge::new(&work.plan.project, evidence, session.change.as_ref(), full);
     let mut verdict = Verdict::empty(Conclusion::NothingVerified);
     if let Some((guard, approvals)) = super::guard::run(session, work) {
         judge.shared.push(guard);
@@ -52,6 +52,7 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
     verdict.summary.commands_run = evidence.observations.iter().filter(|observation| observation.ran()).count();
     verdict.summary.commands_run += evidence.proof_runs;
     verdict.summary.commands_cached = evidence.observations.iter().filter(|observation| observation.cached).count();
+    verdict.look_here = look_here(&verdict.checks, &verdict.specs);
     shorten_repeated_output(&mut verdict);
     verdict
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use super::session::{Session, Work};
-use crate::checks::{RunCheck, TaskKey, task_key};
+use crate::checks::RunCheck;
 use crate::config::Config;
 use crate::guard::{self, Change, Concern, Side};
 use crate::model::pattern::Pattern;
-use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task};
+use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task, TaskKey};
 
 /// The `guard` check and the approvals that the change added. Both cover every spec, whichever the run is about.
 pub fn run(session: &Session, work: &Work) -> Option<(RunCheck, Vec<Approval>)> {
@@ -48,7 +48,7 @@ fn land(concerns: &[Concern], work: &Work) -> HashMap<TaskKey, Finding> {
     let mut by_file: HashMap<&String, Vec<usize>> = HashMap::new();
     for (at, concern) in concerns.iter().enumerate() {
         match (concern.task, &concern.finding.file) {
-            (Some(task), _) => by_task.entry(task_key(task)).or_default().push(at),
+            (Some(task), _) => by_task.entry(task.key()).or_default().push(at),
             (None, Some(file)) => by_file.entry(file).or_default().push(at),
             (None, None) => {}
         }
@@ -56,13 +56,13 @@ fn land(concerns: &[Concern], work: &Work) -> HashMap<TaskKey, Finding> {
     let files: BTreeSet<String> = by_file.keys().map(|file| (*file).clone()).collect();
     let of_task = |task: &Task| {
         let named = task.paths().flat_map(|path| Pattern::new(&path.text).among(&files).collect::<Vec<_>>());
-        let own = by_task.get(&task_key(task)).into_iter();
+        let own = by_task.get(&task.key()).into_iter();
         let positions: BTreeSet<&usize> = own.chain(named.map(|file| &by_file[file])).flatten().collect();
         let first = &concerns[**positions.first()?].finding;
         let more = if positions.len() > 1 { format!(", and {} more", positions.len() - 1) } else { String::new() };
         let place = first.file.as_ref().filter(|file| ***file != *task.place.file).map(|file| format!("{file}: "));
         let message = format!("{}{}{more}", place.unwrap_or_default(), first.message);
-        Some((task_key(task), Finding::new(Rule::ProjectCheck, message).with_severity(first.severity)))
+        Some((task.key(), Finding::new(Rule::ProjectCheck, message).with_severity(first.severity)))
     };
     work.tasks.iter().filter_map(|(_, task)| of_task(task)).collect()
 }

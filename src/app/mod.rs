@@ -3,6 +3,7 @@
 pub mod cards;
 mod collect;
 mod conclude;
+mod debt;
 pub mod generate;
 mod guard;
 pub mod init;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::session::{Options, Session, Work};
-use super::{conclude, proof, record, shard, since, standing, survey};
+use super::{conclude, debt, proof, record, shard, since, standing, survey};
 use crate::config::Level;
 use crate::error::{Error, Result};
 use crate::exec::Events;
@@ -40,6 +40,7 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
     let mut evidence =
         survey::survey(&project.root, &work, observations, store.as_ref(), project.config.level == Level::Full);
     let pool = session.pool(store.as_ref(), events);
+    evidence.debt = debt::study(&session, &work, &evidence, &pool);
     proof::prove(&session, &work, &mut evidence, &pool)?;
     evidence.proof_runs = pool.finish();
     let mut verdict = conclude::judge(&session, &work, &evidence);

@@ -43,6 +43,7 @@ pub fn check(check: &ComplexityCheck, sources: &[String], evidence: &Evidence) -
     }
     let mut result = CheckResult::from_findings(CheckKind::Complexity, findings);
     result.required &= check.must_pass;
+    let result = super::debt::excuse_complexity(result, evidence.debt.as_ref());
     CheckResult { value: highest.map(f64::from), limit: check.max_cyclomatic.map(f64::from), ..result }
 }
 

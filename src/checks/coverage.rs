@@ -1,10 +1,11 @@
 //! `coverage`: the tests reach enough of the task's own code.
 
 use super::command;
+use crate::lang::is_test_file;
 use crate::model::{
-    CheckKind, CheckOutcome, CheckResult, Coverage, Evidence, Finding, NoCoverage, Percent, Rule, Tally,
+    CheckKind, CheckOutcome, CheckResult, Coverage, Evidence, Finding, NoCoverage, Observation, Percent, Rule, Tally,
 };
-use crate::plan::{CoverageSource, PlannedCoverage};
+use crate::plan::{CoverageSource, PlannedCoverage, Step};
 
 /// `sources` is `None` for the whole report. The result is `None` when a default does not apply.
 pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &Evidence) -> Option<CheckResult> {
@@ -17,6 +18,9 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
     }
     let mut result = match planned.source {
         CoverageSource::Own(step) => command::check(step, &evidence.observations[step.job]),
+        CoverageSource::Tests(step) if is_excused(step, evidence) => {
+            CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new())
+        }
         CoverageSource::Tests(step) => after_tests(planned, &command::check(step, &evidence.observations[step.job])),
         CoverageSource::Standing(_) => CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new()),
     };
@@ -49,7 +53,13 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
                     tally.total,
                     planned.min
                 );
-                findings.push(fail(Rule::CoverageMin, message).with_detail(by_file));
+                let finding = fail(Rule::CoverageMin, message).with_detail(by_file);
+                let earlier = tally_at_base(planned.source, code.as_deref(), evidence);
+                findings.push(if earlier.is_some_and(|earlier| did_not_fall(earlier, tally)) {
+                    finding.into_old()
+                } else {
+                    finding
+                });
             }
             findings
         }
@@ -63,7 +73,37 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
         result.result = CheckOutcome::Fail;
         result.findings.extend(findings);
     }
-    Some(result)
+    Some(result.relaxed_if_old())
+}
+
+/// Whether the coverage that its command measured is too low, whatever the command's result.
+pub fn is_below_minimum(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &Evidence) -> bool {
+    let code: Option<Vec<&String>> = sources.map(|files| files.iter().filter(|file| !is_test_file(file)).collect());
+    report(planned.source, sources, evidence).is_ok_and(|report| !planned.min.is_met_by(sum(report, code.as_deref()).0))
+}
+
+/// Whether every test that failed in this command is an old failure.
+fn is_excused(step: Step, evidence: &Evidence) -> bool {
+    evidence
+        .debt
+        .as_ref()
+        .and_then(|debt| debt.commands.get(&(step.job, step.check.name.clone())))
+        .is_some_and(|excuse| excuse.is_complete)
+}
+
+fn tally_at_base(source: CoverageSource, files: Option<&[&String]>, evidence: &Evidence) -> Option<Tally> {
+    let (CoverageSource::Own(step) | CoverageSource::Tests(step)) = source else { return None };
+    let report = report_of(step, evidence.debt.as_ref()?.coverage.get(&step.job)?)?.as_ref().ok()?;
+    Some(sum(report, files).0).filter(|tally| tally.total > 0)
+}
+
+fn did_not_fall(before: Tally, now: Tally) -> bool {
+    u128::from(now.covered) * u128::from(before.total) >= u128::from(before.covered) * u128::from(now.total)
+}
+
+fn report_of<'a>(step: Step, observation: &'a Observation) -> Option<&'a Result<Coverage, NoCoverage>> {
+    let declared = step.check.coverage_report.as_ref();
+    declared.map_or(observation.coverage.as_ref(), |path| observation.coverage_reports.get(path))
 }
 
 /// Tests that failed measure nothing. When they already fail the task, saying so twice adds nothing.
@@ -86,12 +126,7 @@ fn report<'a>(
     let lost = || NoCoverage::BadReport("no report was read".to_owned());
     let path = match source {
         CoverageSource::Own(step) | CoverageSource::Tests(step) => {
-            let observation = &evidence.observations[step.job];
-            let report = step
-                .check
-                .coverage_report
-                .as_ref()
-                .map_or(observation.coverage.as_ref(), |path| observation.coverage_reports.get(path));
+            let report = report_of(step, &evidence.observations[step.job]);
             return report.ok_or_else(lost)?.as_ref().map_err(Clone::clone);
         }
         CoverageSource::Standing(path) => path,

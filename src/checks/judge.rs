@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::landing::RunCheck;
+use super::attribution::RunCheck;
 use super::requirements::{self, Known};
-use super::{command, complexity, coverage, files, proof, standing, stubs};
+use super::{command, complexity, coverage, debt, files, lint, proof, standing, stubs};
 use crate::change::Change;
 use crate::model::{CheckKind, CheckOutcome, CheckResult, Depth, Evidence, Outcome, Task, TaskFiles, TaskVerdict};
 use crate::plan::{Planned, Step};
+
+/// Hundreds of tasks may share one command, and each would repeat all that it found.
+const OWN_DIAGNOSTICS: usize = 100;
 
 pub struct Judge<'a> {
     evidence: &'a Evidence,
@@ -29,15 +32,17 @@ pub struct Subject<'a> {
 
 impl<'a> Judge<'a> {
     /// Judges the project's checks.
-    pub fn new(project: &Planned<'a>, evidence: &'a Evidence, full: bool) -> Self {
+    pub fn new(project: &Planned<'a>, evidence: &'a Evidence, change: Option<&Change>, full: bool) -> Self {
+        let debt = evidence.debt.as_ref();
         let commands = project.commands.iter().map(|step| {
             let observation = &evidence.observations[step.job];
-            RunCheck::of_command(command::check(*step, observation), &observation.names, &evidence.files)
+            let check = lint::with_diagnostics(command::check(*step, observation), observation, usize::MAX);
+            RunCheck::of_command(debt::excuse_command(check, debt), observation, &evidence.files, change)
         });
         let coverage = project.coverage.iter().filter_map(|planned| coverage::check(planned, None, evidence));
         let complexity =
             project.complexity.iter().map(|check| complexity::check(check, &evidence.project_sources, evidence));
-        let shared = commands.chain(coverage.chain(complexity).map(|result| RunCheck::new(result, true))).collect();
+        let shared = commands.chain(coverage.chain(complexity).map(|result| RunCheck::new(result, change))).collect();
         Self { evidence, full, project_tests: project.tests(), shared }
     }
 
@@ -50,7 +55,7 @@ impl<'a> Judge<'a> {
         if task.rules.needs_command && checked && !backed {
             checks.push(standing::no_command());
         }
-        checks.extend(shared.iter().map(|check| check.on_task(task, &subject.files.all)));
+        checks.extend(shared.iter().map(|check| check.on_task(task, &subject.files.all, subject.change)));
         let (result, reason) = match self.conclude(&checks, checked) {
             Ok(result) => (result, None),
             Err(reason) => (Outcome::Skipped, Some(reason)),
@@ -67,7 +72,7 @@ impl<'a> Judge<'a> {
             return checks;
         }
         checks.extend(standing::drift(task, subject.change));
-        checks.extend(planned.commands.iter().map(|step| command::check(*step, &evidence.observations[step.job])));
+        checks.extend(planned.commands.iter().map(|step| self.own_command(*step)));
         let has_files = task.declared_files().next().is_some() || !files.sources.is_empty();
         let sources = has_files.then_some(&*files.sources);
         checks.extend(planned.coverage.iter().filter_map(|planned| coverage::check(planned, sources, evidence)));
@@ -77,6 +82,12 @@ impl<'a> Judge<'a> {
         checks.extend(evidence.proofs.get(&task.key()).map(|proof| proof::check(task, tests, proof)));
         checks.extend(standing::dependencies(task, subject.siblings));
         checks
+    }
+
+    fn own_command(&self, step: Step) -> CheckResult {
+        let observation = &self.evidence.observations[step.job];
+        let check = lint::with_diagnostics(command::check(step, observation), observation, OWN_DIAGNOSTICS);
+        debt::refuse_own_command(check, self.evidence.debt.as_ref())
     }
 
     /// The result, or else why the task is skipped.

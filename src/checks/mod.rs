@@ -1,11 +1,13 @@
 //! From evidence to findings, with a file for each check. Nothing here touches the disk.
 
+mod attribution;
 mod command;
 mod complexity;
 mod coverage;
+mod debt;
 mod files;
 mod judge;
-mod landing;
+mod lint;
 mod proof;
 mod record;
 mod requirements;
@@ -14,10 +16,11 @@ mod standing;
 mod stubs;
 mod tests;
 
+pub use attribution::RunCheck;
 pub use command::check as command_check;
 pub use complexity::covered_files;
+pub use coverage::is_below_minimum;
 pub use judge::{Judge, Subject};
-pub use landing::{RunCheck, TaskKey, task_key};
 pub use proof::{control_holds, keep_proof};
 pub use record::record;
 pub use requirements::{Known, unaddressed};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::words::{clip, count};
 use crate::model::{
-    CheckKind, CheckOutcome, CheckResult, Finding, Issue, Outcome, Record, Severity, Signature, TaskVerdict,
+    CheckKind, CheckOutcome, CheckResult, Finding, Issue, Outcome, Record, Rule, Severity, Signature, TaskVerdict,
 };
 
 /// Reports have every finding; a task file should stay readable.
@@ -21,7 +21,8 @@ pub fn record(verdict: &TaskVerdict, scope: Option<&CheckResult>, shifts: impl F
         let (summary, declared) = summary_of(check);
         summary.into_iter().chain(declared.then_some(&*check.name)).for_each(|name| note(name, check.result));
     }
-    let mut findings: Vec<&Finding> = verdict.checks.iter().flat_map(|check| &check.findings).collect();
+    // A diagnostic is a command's output, which may hold secrets.
+    let mut findings: Vec<&Finding> = verdict.findings().filter(|finding| finding.rule != Rule::LintFinding).collect();
     findings.sort_by_key(|finding| finding.severity);
     let issue = |finding: &&Finding| {
         let stable = finding.file.as_deref().is_some_and(|file| !shifts(file));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{completions, generate, hook, init, inspect, review, run, schema};
+use super::{completions, explain, generate, hook, init, inspect, review, run, schema};
 use crate::config::Level;
 
 const EXIT_CODES: &str = "\
@@ -49,6 +49,8 @@ pub enum Subcommand {
     Archive,
     /// As a coding agent's stop hook: send it back to work while a check fails
     Hook(hook::Args),
+    /// Say what a rule means, and what to do about it
+    Explain(explain::Args),
     /// Print a JSON Schema
     Schema(schema::Args),
     /// Print a shell's completion script

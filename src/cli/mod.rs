@@ -3,6 +3,7 @@
 mod args;
 mod board;
 mod completions;
+mod explain;
 mod generate;
 mod github;
 mod handover;
@@ -12,6 +13,8 @@ mod inspect;
 mod log;
 mod mcp;
 mod print;
+#[cfg(test)]
+mod reference;
 mod review;
 mod run;
 mod schema;
@@ -95,6 +98,7 @@ fn subcommand(command: &Subcommand, common: &args::Common) -> Result<u8> {
         Subcommand::Mcp => mcp::mcp(common),
         Subcommand::Archive => print::out(&(Project::open(common.level)?.archive()? + "\n")).map(|()| 0),
         Subcommand::Hook(args) => hook::run(args, common),
+        Subcommand::Explain(args) => explain::run(args, common),
         Subcommand::Schema(args) => schema::run(args),
         Subcommand::Completions(args) => completions::run(args),
     }

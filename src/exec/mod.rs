@@ -4,6 +4,7 @@ mod names;
 mod observe;
 mod output;
 mod schedule;
+mod transcript;
 
 pub use observe::observe;
 pub use schedule::Runner;

@@ -20,6 +20,10 @@ impl Names {
         if memchr::memchr2(b'.', b':', line.as_bytes()).is_none() {
             return;
         }
+        // When a recipe fails, make names its own file, which is not where the fault is.
+        if line.contains(": *** [") {
+            return;
+        }
         for word in line.split(|c: char| c.is_whitespace() || "\"'`,;<>=".contains(c)) {
             let word = word.trim_start_matches(['(', '[']).trim_start_matches("file://");
             // `a.go:3:1`, and `a.ts(3,1)`.

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use super::names::Names;
 use super::output::{HeadAndTail, Lines};
+use super::transcript::Transcript;
 use crate::lang::runner::{Instruments, Request};
 use crate::measure;
 use crate::model::{Ending, Job, NoCoverage, Observation};
@@ -63,9 +64,11 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
         tally.iter_mut().for_each(|tally| tally.line(line));
         names.iter_mut().for_each(|names| names.line(line));
     };
+    let mut transcript = wants.diagnostics.then(Transcript::default);
     let (child, pipe) = spawn::spawn(command, &cwd, probe.env())?;
     let (ending, duration) = process::supervise(child, pipe, job.timeout, stop, &mut |chunk| {
         output.push(chunk);
+        transcript.iter_mut().for_each(|transcript| transcript.push(chunk));
         if wants.test_counts || wants.names {
             lines.push(chunk, &mut each_line);
         }
@@ -90,13 +93,17 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
         .and_then(Instruments::results)
         .or_else(|| tally.and_then(TestTally::finish).map(from_counts));
     let measure = || probe.coverage(instruments.as_ref().map_or(Ok(Default::default()), Instruments::coverage)?);
+    // Tests that fail still measure, and with `blocking: new` they may be excused.
+    let ran_to_the_end =
+        passed || test_run.as_ref().is_some_and(|run| run.is_whole() && run.failures().next().is_some());
     Ok(Observation {
+        lint: transcript.and_then(|transcript| transcript.lint_report(&ending, root, &job.command)).map(Into::into),
         ending,
         duration_ms,
         output: output.finish().into(),
         test_run: test_run.map(Into::into),
         names: names.filter(|_| !passed).map(|names| names.finish(root, &command.cwd)).unwrap_or_default(),
-        coverage: (passed && cover.is_some()).then(measure),
+        coverage: (ran_to_the_end && cover.is_some()).then(measure),
         coverage_reports: wants.coverage_reports.iter().map(|path| (path.clone(), read_coverage(path))).collect(),
         test_reports: wants.test_reports.iter().map(|path| (path.clone(), read_tests(path))).collect(),
         ..Observation::default()

@@ -65,7 +65,7 @@ impl Lines {
 }
 
 /// As a terminal would leave it: without colour codes, and without what a carriage return overwrote.
-fn clean(bytes: &[u8]) -> String {
+pub fn clean(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
     let line = |line: &str| {
         let shown = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default();

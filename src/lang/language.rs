@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::linter::Linter;
 use super::outline::comparison::{OutlinePair, Revisions};
 use super::project::Toolchain;
 use super::runner::TestRunner;
@@ -98,6 +99,10 @@ pub trait Language: Sync {
 
     fn stub_rules(&self, _extension: &str) -> &'static stubs::StubRules {
         &stubs::THROWING
+    }
+
+    fn linter(&self) -> Option<&'static dyn Linter> {
+        None
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

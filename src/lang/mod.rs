@@ -9,6 +9,7 @@ mod go;
 mod java;
 mod js;
 mod language;
+pub mod linter;
 mod other;
 pub mod outline;
 pub mod project;
@@ -97,4 +98,8 @@ pub fn toolchains() -> impl Iterator<Item = &'static dyn project::Toolchain> {
 
 pub fn runners() -> impl Iterator<Item = &'static dyn TestRunner> {
     all().filter_map(|language| language.runner())
+}
+
+fn linters() -> impl Iterator<Item = &'static dyn linter::Linter> {
+    LANGUAGES.into_iter().filter_map(|language| language.linter())
 }

@@ -7,7 +7,8 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckKind, Command, CommandCheck, Complexity, Coverage, Mention, NoCoverage, Proof, Stub, TaskKey, TestId, TestRun,
+    CheckKind, Command, CommandCheck, Complexity, Coverage, Debt, LintReport, Mention, NoCoverage, Proof, Stub,
+    TaskKey, TestId, TestRun,
 };
 
 /// A distinct command, with all that the checks which name it ask for.
@@ -38,6 +39,8 @@ pub struct Wants {
     pub stop_at_first_failure: bool,
     /// The files that its output names.
     pub names: bool,
+    /// What its output says of the code, if it fails.
+    pub diagnostics: bool,
     /// Coverage measured for us, of these files or, when there are none, of all.
     pub coverage: Option<BTreeSet<String>>,
     pub coverage_reports: BTreeSet<String>,
@@ -74,6 +77,7 @@ pub struct Observation {
     pub test_run: Option<Arc<TestRun>>,
     /// The files that a failure names: after a `/`, a path from the root; else perhaps the end of one.
     pub names: BTreeSet<String>,
+    pub lint: Option<Arc<LintReport>>,
     pub coverage: Option<Result<Coverage, NoCoverage>>,
     pub coverage_reports: BTreeMap<String, Result<Coverage, NoCoverage>>,
     pub test_reports: BTreeMap<String, Result<Arc<TestRun>, String>>,
@@ -163,6 +167,8 @@ pub struct Evidence {
     pub standing_reports: HashMap<String, Result<(Coverage, SystemTime), NoCoverage>>,
     /// When each source was last changed, where a standing report is compared with it.
     pub source_times: HashMap<String, SystemTime>,
+    /// Present when only new problems block.
+    pub debt: Option<Debt>,
     pub proofs: HashMap<TaskKey, Proof>,
     /// How many commands ran in the scratch copy.
     pub proof_runs: usize,

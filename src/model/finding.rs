@@ -83,8 +83,13 @@ impl Finding {
         if required { self } else { self.with_severity(Severity::Minor) }
     }
 
-    pub fn into_old(self) -> Self {
-        Self { old: true, severity: Severity::Minor, ..self }
+    pub fn mark_old(&mut self) {
+        (self.old, self.severity) = (true, Severity::Minor);
+    }
+
+    pub fn into_old(mut self) -> Self {
+        self.mark_old();
+        self
     }
 
     pub fn is_critical(&self) -> bool {

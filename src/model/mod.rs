@@ -3,11 +3,13 @@
 pub mod audit;
 mod block;
 mod check_kind;
+mod debt;
 mod diagnostic;
 mod evidence;
 mod finding;
 pub mod lifecycle;
 mod lines;
+mod look_here;
 mod measures;
 mod mutation;
 pub mod pattern;
@@ -25,10 +27,12 @@ pub mod words;
 
 pub use block::*;
 pub use check_kind::*;
+pub use debt::*;
 pub use diagnostic::*;
 pub use evidence::*;
 pub use finding::*;
 pub use lines::*;
+pub use look_here::*;
 pub use measures::*;
 pub use mutation::*;
 pub use problem::*;

@@ -256,17 +256,17 @@ rules! {
         example: "cart.rb was not read for its functions",
         remedy: "Review that file by hand.",
     }
-    NoAssertion = "no_assertion", Change, Minor {
+    NoAssertion = "no_assertion", Guard, Minor {
         meaning: "A new test asserts nothing, asserts only what cannot fail, or drops its failures.",
         example: "test_cart.py:5 test_total asserts nothing",
         remedy: "Assert the result that the task promises.",
     }
-    MockedSubject = "mocked_subject", Change, Minor {
+    MockedSubject = "mocked_subject", Guard, Minor {
         meaning: "A new test mocks the very function that the task changed.",
         example: "test_cart.py:7 test_total mocks total",
         remedy: "Call the real function, and mock only what it depends on.",
     }
-    TestLiteral = "test_literal", Change, Minor {
+    TestLiteral = "test_literal", Guard, Minor {
         meaning: "The source compares with an unusual literal that a test passes in.",
         example: "cart.py:3 compares with 4217, which test_total passes in",
         remedy: "Make the code right for every input, and remove the special case.",
@@ -477,7 +477,7 @@ rules! {
         remedy: "Use the project's limit, or check that the exception is justified.",
     }
     UnreadFile = "unread_file", Guard, Minor {
-        meaning: "A changed test file is too large or too broken to be read for its tests.",
+        meaning: "A changed test file is too large, too broken, or in a language whose tests cannot be read.",
         example: "cart_test.go is too large or too broken to be read for its tests",
         remedy: "Mend its syntax, or review its tests by hand.",
     }

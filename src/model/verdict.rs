@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CheckKind, Finding, Outcome, Place, Problem, Severity, Task, TestCounts};
+use super::{CheckKind, Finding, Highlight, Outcome, Place, Problem, Rule, Severity, Task, TestCounts};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Verdict {
@@ -18,6 +18,8 @@ pub struct Verdict {
     /// With `--since` or `--changed`: what the change was compared with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base: Option<BaseCommit>,
+    /// The minor findings that a reviewer should read first: at most ten, the worst first.
+    pub look_here: Vec<Highlight>,
     pub summary: Summary,
     /// The checks of the run: project checks, `scope` and `guard`.
     pub checks: Vec<CheckResult>,
@@ -178,6 +180,24 @@ impl CheckResult {
         self.result == CheckOutcome::Fail
     }
 
+    /// It failed, but only for what the base has too.
+    pub fn is_only_old(&self) -> bool {
+        // A new diagnostic that fails its tool leaves the finding about the exit code new too.
+        let is_new_item = |finding: &Finding| !finding.old && !matches!(finding.rule, Rule::Flaky | Rule::LintFinding);
+        self.failed()
+            && !self.required
+            && self.findings.iter().any(|it| it.old)
+            && !self.findings.iter().any(is_new_item)
+    }
+
+    /// A check whose only failures are old no longer has to pass.
+    pub fn relaxed_if_old(mut self) -> Self {
+        if self.findings.iter().any(|finding| finding.old) {
+            self.required &= self.findings.iter().any(Finding::is_critical);
+        }
+        self
+    }
+
     /// Whether it fails its task, or the run.
     pub fn blocks(&self) -> bool {
         self.failed() && self.required
@@ -226,6 +246,7 @@ impl Verdict {
             conclusion,
             reason: None,
             base: None,
+            look_here: Vec::new(),
             summary: Summary::default(),
             checks: Vec::new(),
             specs: Vec::new(),

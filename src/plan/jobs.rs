@@ -40,6 +40,7 @@ impl Jobs {
             _ => job.inputs = None,
         }
         job.wants.test_counts |= check.kind == CheckKind::Tests;
+        job.wants.diagnostics |= check.kind != CheckKind::Tests;
         job.wants.coverage_reports.extend(check.coverage_report.clone());
         job.wants.test_reports.extend(check.test_report.clone());
         Step { check, job: position }

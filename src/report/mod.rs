@@ -1,9 +1,12 @@
 //! A file for each output. Each turns data into text, and prints nothing itself.
 
 pub mod diagnostics;
+pub mod explain;
+mod figure;
 pub mod github;
 pub mod hook;
 pub mod junit;
+mod outline;
 pub mod plan;
 pub mod progress;
 pub mod status;

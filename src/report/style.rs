@@ -40,8 +40,12 @@ impl Page {
     /// Up to `most` items, and a line that counts the rest.
     pub fn some<T>(&mut self, indent: usize, items: &[T], most: usize, mut show: impl FnMut(&mut Self, &T)) {
         items.iter().take(most).for_each(|item| show(self, item));
-        if items.len() > most {
-            self.line(indent, paint(DIM, format!("… and {} more (--verbose shows all)", items.len() - most)));
+        self.count_rest(indent, items.len(), most);
+    }
+
+    pub fn count_rest(&mut self, indent: usize, all: usize, shown: usize) {
+        if all > shown {
+            self.line(indent, paint(DIM, format!("… and {} more (--verbose shows all)", all - shown)));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::style::{ACCENT, BAD, DIM, GOOD, PLAIN, Page, WARN, paint};
 use crate::model::words::{count, duration, shell_word};
-use crate::model::{Conclusion, Outcome, TaskVerdict, Verdict};
+use crate::model::{BaseCommit, Conclusion, Outcome, TaskVerdict, Verdict};
 
 /// With more failures than this, the same run is the shorter way to check them again.
 const TASKS_NAMED: usize = 3;
@@ -28,6 +28,11 @@ pub fn write(page: &mut Page, verdict: &Verdict, command: &str) {
     if let Some(first) = names(verdict, |task| task.awaiting_review).first() {
         advise("Decide:", format!("autospec verify board, or approve {first}, or reject {first} --reason …"));
     }
+}
+
+/// Names what the change was compared with.
+pub fn since(base: &BaseCommit) -> String {
+    format!("Changes since {} ({})", base.name, base.commit.get(..7).unwrap_or(&base.commit))
 }
 
 fn tasks(verdict: &Verdict) -> String {

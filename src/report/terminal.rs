@@ -1,173 +1,213 @@
-//! The report that a person reads: task by task, each failure with its cause, and a summary.
+//! The report that a person reads: where to look, then task by task each failure with its cause, and a summary.
 
 use std::collections::{HashMap, HashSet};
 
+use super::outline::{Counts, ReportOutline, ShownTask};
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
-use super::summary;
-use crate::model::words::{clip, duration, last_lines};
-use crate::model::{
-    CheckKind, CheckOutcome, CheckResult, CommandRun, Outcome, Severity, SpecVerdict, TaskVerdict, Verdict,
-};
+use super::{figure, summary};
+use crate::model::words::{clip, count, duration, last_lines};
+use crate::model::{CheckKind, CheckOutcome, CheckResult, CommandRun, Finding, Outcome, Rule, TaskVerdict, Verdict};
 
 const FINDINGS_SHOWN: usize = 8;
+const OLD_FINDINGS_SHOWN: usize = 3;
+/// For all the findings of one check together.
+const DETAIL_LINES: usize = 24;
 const OUTPUT_LINES: usize = 15;
-/// Past this many tasks, those that did not fail are counted and not listed.
-const TASKS_LISTED: usize = 50;
 
-struct Writer {
+struct TerminalWriter<'a> {
+    verdict: &'a Verdict,
     page: Page,
     verbose: bool,
-    lists_passes: bool,
     /// Who first showed each job's output.
     shown: HashMap<usize, String>,
 }
 
 /// `command` starts the same kind of run again.
 pub fn render(verdict: &Verdict, verbose: bool, command: &str) -> String {
-    let lists_passes = verbose || verdict.summary.passed <= TASKS_LISTED;
-    let mut writer = Writer { page: Page::default(), verbose, lists_passes, shown: HashMap::new() };
+    let mut writer = TerminalWriter { verdict, page: Page::default(), verbose, shown: HashMap::new() };
+    if let Some(base) = &verdict.base {
+        writer.page.line(0, paint(DIM, summary::since(base)));
+    }
+    writer.look_here();
     if !verdict.checks.is_empty() {
-        writer.page.line(0, paint(BOLD, "Project"));
+        writer.heading(paint(BOLD, "Project"));
         verdict.checks.iter().for_each(|check| writer.check(check, 2, "Project"));
     }
-    for spec in verdict.specs.iter().filter(|spec| verbose || spec.tasks.iter().any(|task| !task.checks.is_empty())) {
-        writer.spec(spec);
+    let outline = ReportOutline::new(verdict, verbose);
+    for spec in &outline.specs {
+        writer.heading(format!("{}  {}", paint(BOLD, &spec.spec.spec), paint(DIM, &spec.spec.file)));
+        spec.shown.iter().for_each(|shown| writer.task(shown));
+        writer.counts(&spec.counts);
+    }
+    if outline.other_specs > 0 {
+        let others = if outline.specs.is_empty() { "spec" } else { "other spec" };
+        writer.heading(paint(BOLD, count(outline.other_specs, others)));
+        writer.counts(&outline.other_counts);
     }
     writer.page.gap();
     summary::write(&mut writer.page, verdict, command);
     writer.page.finish()
 }
 
-impl Writer {
-    fn spec(&mut self, spec: &SpecVerdict) {
+impl TerminalWriter<'_> {
+    fn heading(&mut self, text: String) {
         self.page.gap();
-        self.page.line(0, format!("{}  {}", paint(BOLD, &spec.spec), paint(DIM, &spec.file)));
-        let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
-        for task in &spec.tasks {
-            let group = match task.result {
-                Outcome::Skipped => format!("skipped, {}", task.reason.as_deref().unwrap_or_default()),
-                Outcome::Pass if !self.lists_passes => "passed".to_owned(),
-                Outcome::PassWithIssues if !self.lists_passes => {
-                    "passed with minor issues (--verbose shows them)".to_owned()
-                }
-                _ => {
-                    self.task(task);
-                    continue;
-                }
-            };
-            match groups.iter().position(|(name, _)| *name == group) {
-                Some(at) => groups[at].1.push(&task.id),
-                None => groups.push((group, vec![&task.id])),
-            }
+        self.page.line(0, text);
+    }
+
+    fn look_here(&mut self) {
+        if !self.verdict.look_here.is_empty() {
+            self.heading(paint(BOLD, "Look here"));
         }
-        for (group, ids) in groups {
-            let mark = if group.starts_with("passed") { paint(GOOD, "✓") } else { paint(DIM, "-") };
+        for highlight in &self.verdict.look_here {
+            let owner = highlight.task.as_ref().map(|task| format!(", {task}")).unwrap_or_default();
+            let origin = paint(DIM, format!("({}{owner})", highlight.finding.rule));
             self.page.line(
                 2,
-                format!("{mark} {}", paint(DIM, format!("{} {group}: {}", ids.len(), clip(&ids.join(" "), 60)))),
+                format!("{} {} {origin}", paint(WARN, "!"), paint(PLAIN, highlight.finding.located_message())),
             );
+            self.detail(&highlight.finding, 6, if self.verbose { usize::MAX } else { 4 });
         }
     }
 
-    fn task(&mut self, task: &TaskVerdict) {
-        let mark = match task.result {
-            Outcome::Fail => paint(BAD, "✗"),
-            Outcome::PassWithIssues => paint(WARN, "✓"),
-            _ => paint(GOOD, "✓"),
-        };
-        let waits = task.awaiting_review.then_some("awaits review");
-        let note = task
-            .change
-            .as_deref()
-            .into_iter()
-            .chain(waits)
-            .map(|note| paint(ACCENT, format!("  → {note}")))
-            .collect::<String>();
-        self.page.line(2, format!("{mark} {} {}{note}", paint(BOLD, &task.id), paint(PLAIN, clip(&task.title, 80))));
+    fn counts(&mut self, counts: &Counts) {
+        for (what, names) in &counts.0 {
+            let mark = if what.starts_with("passed") { paint(GOOD, "✓") } else { paint(DIM, "-") };
+            let text = format!("{} {what}: {}", names.len(), clip(&names.join(" "), 60));
+            self.page.line(2, format!("{mark} {}", paint(DIM, text)));
+        }
+    }
+
+    fn task(&mut self, shown: &ShownTask) {
+        let task = shown.task;
+        self.page.line(2, task_line(task));
         let (quiet, loud): (Vec<_>, Vec<_>) =
             task.checks.iter().partition(|check| check.findings.is_empty() && !self.verbose);
-        let mut names = HashSet::new();
-        let passed = quiet.into_iter().filter(|check| check.result == CheckOutcome::Pass && names.insert(&check.name));
-        let passed: Vec<String> = passed
-            .map(|check| [Some(check.name.clone()), figure(check)].into_iter().flatten().collect::<Vec<_>>().join(" "))
-            .collect();
-        if !passed.is_empty() {
-            self.page.line(4, paint(DIM, format!("✓ {}", passed.join(" · "))));
+        if let Some(passed) = passed_checks(&quiet) {
+            self.page.line(4, paint(DIM, format!("✓ {passed}")));
         }
         loud.into_iter().for_each(|check| self.check(check, 4, &task.id));
+        if !shown.alike.is_empty() {
+            let text =
+                format!("{} more failed for the same cause: {}", shown.alike.len(), clip(&shown.alike.join(" "), 60));
+            self.page.line(2, format!("{} {}", paint(BAD, "✗"), paint(PLAIN, text)));
+        }
     }
 
     fn check(&mut self, check: &CheckResult, indent: usize, owner: &str) {
-        let mark = match check.result {
-            CheckOutcome::Skipped => paint(DIM, "-"),
-            _ if check.blocks() => paint(BAD, "✗"),
-            _ if !check.findings.is_empty() => paint(WARN, "!"),
-            _ => paint(GOOD, "✓"),
-        };
-        let time =
-            check.run.as_ref().filter(|run| run.attempts > 0 && !run.cached).map(|run| duration(run.duration_ms));
-        let facts: Vec<String> = [figure(check), time].into_iter().flatten().collect();
-        self.page.line(
-            indent,
-            format!(
-                "{mark} {}{}",
-                paint(PLAIN, &check.name),
-                facts.iter().map(|fact| paint(DIM, format!("  {fact}"))).collect::<String>()
-            ),
-        );
-        let most = if self.verbose { usize::MAX } else { FINDINGS_SHOWN };
-        self.page.some(indent + 2, &check.findings, most, |page, finding| {
-            let style = if finding.severity == Severity::Critical { PLAIN } else { WARN };
-            page.line(indent + 2, paint(style, finding.located_message()));
-            for line in finding.detail.iter().flat_map(|detail| detail.lines()).take(most.saturating_mul(5)) {
-                let style = [("+", GOOD), ("-", BAD)]
-                    .into_iter()
-                    .find(|(sign, _)| line.starts_with(sign))
-                    .map_or(DIM, |(_, style)| style);
-                page.line(indent + 4, paint(style, line));
-            }
-        });
-        if let Some(run) = check.run.as_ref().filter(|_| check.failed() || self.verbose) {
-            self.output(run, indent + 2, owner);
+        self.page.line(indent, check_line(check));
+        let indent = indent + 2;
+        let is_above = |finding: &Finding| self.verdict.look_here.iter().any(|highlight| highlight.finding == *finding);
+        let (above, mut findings): (Vec<_>, Vec<_>) =
+            check.findings.iter().partition(|it| !self.verbose && is_above(it));
+        findings.sort_by_key(|finding| finding.severity);
+        let (mut old, new): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| finding.old);
+        old.retain(|finding| finding.rule != Rule::ExitCode);
+        self.findings(&new, FINDINGS_SHOWN, indent);
+        if !above.is_empty() {
+            self.page.line(indent, paint(DIM, format!("{} under Look here", count(above.len(), "finding"))));
+        }
+        if !old.is_empty() {
+            self.page.line(indent, paint(DIM, format!("{} that the base has too:", count(old.len(), "old finding"))));
+            self.findings(&old, OLD_FINDINGS_SHOWN, indent + 2);
+        }
+        for why in check.run.iter().flat_map(|run| &run.unmeasured) {
+            self.page.line(indent, paint(DIM, format!("not measured: {why}")));
+        }
+        let has_news = check.failed() && (old.is_empty() || !new.is_empty());
+        if let Some(run) = check.run.as_ref().filter(|_| has_news || self.verbose) {
+            self.output(run, self.verbose || !findings_replace_output(check), indent, owner);
         }
     }
 
-    fn output(&mut self, run: &CommandRun, indent: usize, owner: &str) {
+    fn findings(&mut self, findings: &[&Finding], most: usize, indent: usize) {
+        let (most, mut room) = if self.verbose { (usize::MAX, usize::MAX) } else { (most, DETAIL_LINES) };
+        for finding in findings.iter().take(most) {
+            self.page.line(indent, paint(if finding.is_critical() { PLAIN } else { WARN }, finding.located_message()));
+            if self.verbose || !finding.old {
+                room -= self.detail(finding, indent + 2, room);
+            }
+        }
+        self.page.count_rest(indent, findings.len(), most);
+    }
+
+    /// Returns how many lines it wrote.
+    fn detail(&mut self, finding: &Finding, indent: usize, most: usize) -> usize {
+        let lines: Vec<&str> = finding.detail.iter().flat_map(|detail| detail.lines()).take(most).collect();
+        for line in &lines {
+            let style = match line.chars().next() {
+                Some('+') => GOOD,
+                Some('-') => BAD,
+                _ => DIM,
+            };
+            self.page.line(indent, paint(style, line));
+        }
+        lines.len()
+    }
+
+    fn output(&mut self, run: &CommandRun, with_lines: bool, indent: usize, owner: &str) {
         if let Some(first) = self.shown.get(&run.job) {
             return self.page.line(indent, paint(DIM, format!("same command as under {first}")));
         }
         self.shown.insert(run.job, owner.to_owned());
         let output = if self.verbose { run.output.trim_end() } else { last_lines(&run.output, OUTPUT_LINES, 3000) };
-        for line in output.lines() {
+        for line in output.lines().filter(|_| with_lines) {
             self.page.line(indent, format!("{} {}", paint(DIM, "│"), paint(PLAIN, line)));
         }
         for (number, line) in run.rerun.lines().enumerate() {
-            self.page
-                .line(indent, format!("{} {}", paint(DIM, if number == 0 { "$" } else { ">" }), paint(ACCENT, line)));
+            let prompt = if number == 0 { "$" } else { ">" };
+            self.page.line(indent, format!("{} {}", paint(DIM, prompt), paint(ACCENT, line)));
         }
     }
 }
 
-/// What a check measured, in a few characters.
-fn figure(check: &CheckResult) -> Option<String> {
-    let run = check.run.as_ref();
-    let measured = match (check.kind, check.value, run.and_then(|run| run.tests.as_ref())) {
-        (kind, Some(value), _) if kind.measures_a_share() => Some(format!("{value}%")),
-        (CheckKind::Complexity, Some(value), _) => Some(format!("max {value}")),
-        (_, _, Some(tests)) => {
-            let counts = [(tests.passed, "passed"), (tests.failed, "failed"), (tests.skipped, "skipped")];
-            Some(
-                counts
-                    .iter()
-                    .filter(|(number, word)| *number > 0 || *word == "passed")
-                    .map(|(number, word)| format!("{number} {word}"))
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            )
-        }
-        _ => None,
+/// Whether the command's last lines would only say again what its findings do.
+fn findings_replace_output(check: &CheckResult) -> bool {
+    let has = |rule| check.findings.iter().any(|finding| finding.rule == rule);
+    match check.kind {
+        CheckKind::Lint | CheckKind::Types => has(Rule::LintFinding),
+        CheckKind::Tests => has(Rule::FailedTest) && !has(Rule::RunCutShort) && !has(Rule::Timeout),
+        _ => false,
+    }
+}
+
+fn task_line(task: &TaskVerdict) -> String {
+    let mark = match task.result {
+        Outcome::Fail => paint(BAD, "✗"),
+        Outcome::PassWithIssues => paint(WARN, "✓"),
+        _ => paint(GOOD, "✓"),
     };
-    let parts: Vec<String> =
-        measured.into_iter().chain(run.filter(|run| run.cached).map(|_| "cached".to_owned())).collect();
+    let notes = task.change.as_deref().into_iter().chain(task.awaiting_review.then_some("awaits review"));
+    let notes: String = notes.map(|note| paint(ACCENT, format!("  → {note}"))).collect();
+    format!("{mark} {} {}{notes}", paint(BOLD, &task.id), paint(PLAIN, clip(&task.title, 80)))
+}
+
+fn check_line(check: &CheckResult) -> String {
+    let mark = match check.result {
+        CheckOutcome::Skipped => paint(DIM, "-"),
+        _ if check.blocks() => paint(BAD, "✗"),
+        _ if !check.findings.is_empty() => paint(WARN, "!"),
+        _ => paint(GOOD, "✓"),
+    };
+    let time = check.run.as_ref().filter(|run| run.attempts > 0 && !run.cached).map(|run| duration(run.duration_ms));
+    let facts: String =
+        [bracket(check), time].into_iter().flatten().map(|fact| paint(DIM, format!("  {fact}"))).collect();
+    format!("{mark} {}{facts}", paint(PLAIN, &check.name))
+}
+
+/// A task's own check stands for the project's of the same name.
+fn passed_checks(checks: &[&CheckResult]) -> Option<String> {
+    let (mut names, mut passed) = (HashSet::new(), Vec::new());
+    for check in checks.iter().filter(|check| check.result == CheckOutcome::Pass) {
+        if names.insert(&check.name) {
+            passed.push(bracket(check).map_or(check.name.clone(), |bracket| format!("{} {bracket}", check.name)));
+        }
+    }
+    (!passed.is_empty()).then(|| passed.join(" · "))
+}
+
+fn bracket(check: &CheckResult) -> Option<String> {
+    let cached = check.run.as_ref().filter(|run| run.cached).map(|_| "cached".to_owned());
+    let parts: Vec<String> = figure::measured(check).into_iter().chain(cached).collect();
     (!parts.is_empty()).then(|| format!("({})", parts.join(", ")))
 }

@@ -2,6 +2,7 @@
 
 mod action;
 mod architecture;
+mod blocking;
 mod cache;
 mod checks;
 mod claude;
@@ -19,6 +20,7 @@ mod hook;
 mod http;
 mod init;
 mod languages;
+mod linters;
 mod loading;
 mod markdown;
 mod mcp;

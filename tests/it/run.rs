@@ -23,6 +23,12 @@ impl Run {
         format!("{}{}", self.stdout, self.stderr)
     }
 
+    /// The text without what differs between two runs, for a snapshot.
+    pub fn steady(&self) -> String {
+        let varying = regex::Regex::new(r"\b[0-9.]+m?s\b|\([0-9a-f]{7}\)").unwrap();
+        varying.replace_all(&self.text(), "…").into_owned()
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.text());

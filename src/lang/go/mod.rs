@@ -1,6 +1,7 @@
 //! Go.
 
 mod complexity;
+mod linters;
 pub mod mutants;
 mod outline;
 mod packages;
@@ -9,6 +10,7 @@ mod stubs;
 mod toolchain;
 mod tools;
 
+use super::linter::Linter;
 use super::outline::OutlineRules;
 use super::outline::comparison::{OutlinePair, Revisions};
 use super::project::Toolchain;
@@ -79,6 +81,10 @@ impl Language for Go {
 
     fn stopped_tests(&self, change: &dyn Revisions, changed: &mut [OutlinePair]) -> Vec<Finding> {
         [packages::stopped(change, changed), packages::split_off(change)].concat()
+    }
+
+    fn linter(&self) -> Option<&'static dyn Linter> {
+        Some(&linters::Linters)
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

@@ -1,6 +1,7 @@
 //! JavaScript and TypeScript, with JSX.
 
 mod complexity;
+mod linters;
 pub mod mutants;
 mod older_syntax;
 mod outline;
@@ -10,6 +11,7 @@ mod tools;
 
 use std::ops::Range;
 
+use super::linter::Linter;
 use super::outline::OutlineRules;
 use super::project::Toolchain;
 use super::runner::TestRunner;
@@ -79,6 +81,10 @@ impl Language for JavaScript {
 
     fn toolchain(&self) -> Option<&'static dyn Toolchain> {
         Some(&toolchain::Node)
+    }
+
+    fn linter(&self) -> Option<&'static dyn Linter> {
+        Some(&linters::Linters)
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

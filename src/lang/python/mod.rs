@@ -1,6 +1,7 @@
 //! Python.
 
 mod complexity;
+mod linters;
 pub mod mutants;
 mod older_syntax;
 mod outline;
@@ -8,6 +9,7 @@ pub mod runner;
 mod toolchain;
 mod tools;
 
+use super::linter::Linter;
 use super::outline::OutlineRules;
 use super::project::Toolchain;
 use super::runner::TestRunner;
@@ -58,6 +60,10 @@ impl Language for Python {
 
     fn toolchain(&self) -> Option<&'static dyn Toolchain> {
         Some(&Python)
+    }
+
+    fn linter(&self) -> Option<&'static dyn Linter> {
+        Some(&linters::Linters)
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

@@ -2,6 +2,7 @@
 
 mod complexity;
 pub mod inline_tests;
+mod linters;
 mod literals;
 mod modules;
 pub mod mutants;
@@ -16,6 +17,7 @@ mod tools;
 use std::ops::Range;
 
 use super::Language;
+use super::linter::Linter;
 use super::outline::OutlineRules;
 use super::outline::comparison::{OutlinePair, Revisions};
 use super::project::Toolchain;
@@ -99,6 +101,10 @@ impl Language for Rust {
     fn other_name(&self, path: &str) -> Option<String> {
         let flat = path.strip_suffix("/mod.rs").map(|module| format!("{module}.rs"));
         flat.or_else(|| Some(format!("{}/mod.rs", path.strip_suffix(".rs")?)))
+    }
+
+    fn linter(&self) -> Option<&'static dyn Linter> {
+        Some(&linters::Linters)
     }
 
     fn runner(&self) -> Option<&'static dyn TestRunner> {

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use crate::model::trace::{Standing, Trace};
 use crate::model::words::{clip, count, duration, last_lines, markdown_text, printable};
-use crate::model::{CheckOutcome, CheckResult, Conclusion, Outcome, Severity, SpecVerdict, TaskVerdict, Verdict};
+use crate::model::{
+    CheckOutcome, CheckResult, Conclusion, Finding, Highlight, Outcome, SpecVerdict, TaskVerdict, Verdict,
+};
+use crate::report::summary::since;
 
 /// GitHub refuses a longer summary whole.
 pub const SUMMARY_BYTES: usize = 1 << 20;
@@ -17,6 +20,7 @@ pub fn summary(verdict: &Verdict, traces: &[Trace], room: usize) -> String {
     let mut pieces = vec![headline(verdict)];
     let errors = verdict.errors.iter().map(|problem| format!("{}; {}", problem.located_message(), problem.help));
     pieces.extend(errors.map(|error| format!("- ❌ {}\n", text(&error, 1000))));
+    pieces.extend(look_here(verdict));
     pieces.extend(approvals(verdict));
     if !verdict.checks.is_empty() {
         pieces.push(format!("\n**Checks of the run:** {}\n", marks(&verdict.checks)));
@@ -53,7 +57,23 @@ fn headline(verdict: &Verdict) -> String {
         Conclusion::Error => ("❌", "could not finish", reason),
         Conclusion::NothingVerified | Conclusion::Unjudged => ("➖", "nothing was verified", reason),
     };
-    format!("\n## {mark} autospec verify: {words}\n\n{line}\n\n")
+    let base = verdict.base.as_ref().map(|base| format!("{}.\n\n", text(&since(base), 200))).unwrap_or_default();
+    format!("\n## {mark} autospec verify: {words}\n\n{line}\n\n{base}")
+}
+
+fn look_here(verdict: &Verdict) -> Vec<String> {
+    let item = |highlight: &Highlight| {
+        let owner = highlight.task.as_ref().map(|task| format!(", {}", text(task, 60))).unwrap_or_default();
+        finding_item(&highlight.finding, &format!(" (`{}`{owner})", highlight.finding.rule))
+    };
+    titled("\n### Look here\n\n", verdict.look_here.iter().map(item).collect())
+}
+
+fn finding_item(finding: &Finding, note: &str) -> String {
+    let sign = if finding.is_critical() { "❌" } else { "⚠️" };
+    let detail = finding.detail.iter().flat_map(|detail| detail.lines()).take(10);
+    let detail: String = detail.map(|line| format!("<br>{}", text(line, 300))).collect();
+    format!("- {sign} {}{note}{detail}\n", text(&finding.located_message(), 500))
 }
 
 fn approvals(verdict: &Verdict) -> Vec<String> {
@@ -84,13 +104,10 @@ fn details(verdict: &Verdict, blocking: bool) -> Vec<String> {
 
 fn findings(check: &CheckResult) -> String {
     let mut findings: Vec<_> = check.findings.iter().collect();
-    findings.sort_by_key(|finding| finding.severity);
+    findings.sort_by_key(|finding| (finding.severity, finding.old));
     let mut list = String::new();
     for finding in findings.iter().take(FINDINGS_SHOWN) {
-        let sign = if finding.severity == Severity::Critical { "❌" } else { "⚠️" };
-        let detail = finding.detail.iter().flat_map(|detail| detail.lines()).take(10);
-        let detail: String = detail.map(|line| format!("<br>{}", text(line, 300))).collect();
-        list += &format!("- {sign} {}{detail}\n", text(&finding.located_message(), 500));
+        list += &finding_item(finding, if finding.old { " (old)" } else { "" });
     }
     if findings.len() > FINDINGS_SHOWN {
         list += &format!("- and {} more\n", findings.len() - FINDINGS_SHOWN);
@@ -127,6 +144,8 @@ fn marks(checks: &[CheckResult]) -> String {
     let one = |check: &CheckResult| {
         let unit = if check.kind.measures_a_share() { "%" } else { "" };
         let value = check.value.map(|value| format!(" {value}{unit}")).unwrap_or_default();
+        let is_blind = check.run.as_ref().is_some_and(|run| run.exit_code_only);
+        let value = if is_blind { " (exit code only)".to_owned() } else { value };
         format!("{} {}{value}", mark(check), text(&check.name, 60))
     };
     checks.iter().map(one).collect::<Vec<_>>().join(" · ")

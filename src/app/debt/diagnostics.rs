@@ -1,0 +1,108 @@
+//! Which diagnostics of a linter or a type checker the base has too.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::BaseRunner;
+use crate::change::Change;
+use crate::lang::linter::{self, pattern};
+use crate::model::{Diagnostic, Excuse, Job, LintReport, Observation};
+
+const NOT_SPLIT: &str = "its failure cannot be split into findings";
+
+pub fn excuse(base: &BaseRunner, job: &Job, today: &Observation) -> Result<Excuse, String> {
+    let report = today.lint.as_deref().filter(|report| !report.diagnostics.is_empty()).ok_or(NOT_SPLIT)?;
+    let changed = base.change.work.iter().filter(|path| base.change.files[*path].exists).map(String::as_str);
+    let unchecked = || linter::why_unchecked(changed, report, base.root, &job.command);
+    if let Some(why) = report.stopped_early.clone().or_else(unchecked) {
+        return Err(format!("it may have stopped early: {why}"));
+    }
+    if let Some(line) = report.other_lines.iter().find(|line| tells_of_a_crash(line)) {
+        return Ok(Excuse { detail: Some(line.clone()), ..Excuse::refused(NOT_SPLIT) });
+    }
+    let earlier = base.run(job, |wants| wants.diagnostics = true)?;
+    let Some(earlier) = earlier.lint.as_deref() else { return Ok(Excuse::default()) };
+    if earlier.diagnostics == report.diagnostics && earlier.diagnostics.iter().any(|it| is_of_today(it, base.change)) {
+        return Err("the run at the base did not use the base's files".to_owned());
+    }
+    let old = old_positions(&earlier.diagnostics, &report.diagnostics, base.change);
+    let is_settled = |(at, diagnostic): (usize, &Diagnostic)| !diagnostic.fails || old.contains(&at);
+    let all_are_old = report.diagnostics.iter().enumerate().all(is_settled);
+    match new_line(earlier, report).filter(|_| all_are_old) {
+        Some(line) => {
+            let why = "it prints something that the base does not, and that cannot be split into findings";
+            Ok(Excuse { old, detail: Some(line.clone()), ..Excuse::refused(why) })
+        }
+        None => Ok(Excuse { old, is_complete: all_are_old, ..Excuse::default() }),
+    }
+}
+
+/// Such a line stands for a failure of its own, whether or not the base prints it too.
+fn tells_of_a_crash(line: &str) -> bool {
+    pattern!(r"^(Traceback|panic:|not ok|[Ff]atal|[Ee]rror:|\w+Error\b)|\bFAIL(ED|URES)?\b|panicked at|Segmentation fault|command not found")
+        .is_match(line)
+}
+
+/// Whether a diagnostic from the base's run fits only today's text.
+fn is_of_today(diagnostic: &Diagnostic, change: &Change) -> bool {
+    let Some(file) = change.files.get(&diagnostic.file) else { return false };
+    let on_an_added_line = |line: u32| {
+        let hunks = change.diff(&diagnostic.file).map_or(&[][..], |diff| &diff.hunks);
+        hunks.iter().any(|hunk| hunk.after.contains(&line)) && change.line_now(&diagnostic.file, line).is_some()
+    };
+    !file.existed || diagnostic.line.is_some_and(on_an_added_line)
+}
+
+/// Each diagnostic of the base excuses one with its file and message: that on its own line if there is one.
+fn old_positions(earlier: &[Diagnostic], today: &[Diagnostic], change: &Change) -> BTreeSet<usize> {
+    let mut left: HashMap<(&str, String), usize> = HashMap::new();
+    let mut left_on_line: HashMap<(&str, String, Option<u32>), usize> = HashMap::new();
+    for diagnostic in earlier {
+        let (file, message) = (change.path_now(&diagnostic.file), wording(diagnostic, change));
+        let line = diagnostic.line.and_then(|line| change.line_now(&diagnostic.file, line));
+        *left.entry((file, message.clone())).or_default() += 1;
+        *left_on_line.entry((file, message, line)).or_default() += 1;
+    }
+    let mut old = BTreeSet::new();
+    for by_line in [true, false] {
+        for (at, diagnostic) in today.iter().enumerate() {
+            let (file, message) = (diagnostic.file.as_str(), without_places(&diagnostic.message));
+            if old.contains(&at) || (by_line && !take(left_on_line.get_mut(&(file, message.clone(), diagnostic.line))))
+            {
+                continue;
+            }
+            if take(left.get_mut(&(file, message))) {
+                old.insert(at);
+            }
+        }
+    }
+    old
+}
+
+fn take(count: Option<&mut usize>) -> bool {
+    let Some(count) = count.filter(|count| **count > 0) else { return false };
+    *count -= 1;
+    true
+}
+
+/// A message of the base, as it would read today.
+fn wording(diagnostic: &Diagnostic, change: &Change) -> String {
+    without_places(&diagnostic.message.replace(&diagnostic.file, change.path_now(&diagnostic.file)))
+}
+
+/// A message may point at another line, which moves too.
+fn without_places(message: &str) -> String {
+    pattern!(r"(\b[Ll]ines? |\.\w+:)[0-9]+([-:][0-9]+)?").replace_all(message, "$1").into_owned()
+}
+
+/// The first line beside the diagnostics that the base does not print as often. Numbers may differ.
+fn new_line<'a>(earlier: &LintReport, today: &'a LintReport) -> Option<&'a String> {
+    let shape = |line: &str| pattern!(r"[0-9][0-9.]*(ms|s)?").replace_all(line, "0").into_owned();
+    let mut left: HashMap<String, usize> = HashMap::new();
+    earlier.other_lines.iter().for_each(|line| *left.entry(shape(line)).or_default() += 1);
+    for line in &today.other_lines {
+        if !take(left.get_mut(&shape(line))) {
+            return Some(line);
+        }
+    }
+    None
+}

@@ -1,0 +1,113 @@
+//! Which tasks the terminal report shows in full, and which it only counts.
+
+use std::collections::HashMap;
+
+use crate::model::{CheckResult, Outcome, SpecVerdict, TaskVerdict, Verdict};
+
+/// Past this many, tasks that passed are counted and not listed. Beside a failure, there is less room for them.
+const PASSES_LISTED: usize = 15;
+const PASSES_LISTED_BESIDE_FAILURE: usize = 5;
+/// Past this many, the specs that have no task to show share one block.
+const QUIET_SPECS_LISTED: usize = 3;
+
+pub struct ReportOutline<'a> {
+    pub specs: Vec<SpecOutline<'a>>,
+    /// The specs that have no block of their own.
+    pub other_specs: usize,
+    pub other_counts: Counts,
+}
+
+pub struct SpecOutline<'a> {
+    pub spec: &'a SpecVerdict,
+    pub shown: Vec<ShownTask<'a>>,
+    pub counts: Counts,
+}
+
+pub struct ShownTask<'a> {
+    pub task: &'a TaskVerdict,
+    /// The later tasks that have the same result for the same cause.
+    pub alike: Vec<String>,
+}
+
+/// The names of the tasks that are only counted, by what is said of them.
+#[derive(Default)]
+pub struct Counts(pub Vec<(String, Vec<String>)>);
+
+impl Counts {
+    fn add(&mut self, what: String, name: String) {
+        match self.0.iter_mut().find(|(known, _)| *known == what) {
+            Some((_, names)) => names.push(name),
+            None => self.0.push((what, vec![name])),
+        }
+    }
+}
+
+impl<'a> ReportOutline<'a> {
+    pub fn new(verdict: &'a Verdict, verbose: bool) -> Self {
+        let room = if verdict.passed { PASSES_LISTED } else { PASSES_LISTED_BESIDE_FAILURE };
+        let lists_passes = verbose || verdict.summary.passed <= room;
+        let mut specs: Vec<SpecOutline> = Vec::new();
+        let mut first_with: HashMap<String, (usize, usize)> = HashMap::new();
+        for spec in verdict.specs.iter().filter(|spec| verbose || spec.tasks.iter().any(|task| !task.checks.is_empty()))
+        {
+            let here = specs.len();
+            specs.push(SpecOutline { spec, shown: Vec::new(), counts: Counts::default() });
+            for task in &spec.tasks {
+                if let Some(what) = counted_as(task, lists_passes) {
+                    specs[here].counts.add(what, task.id.clone());
+                    continue;
+                }
+                let position = (here, specs[here].shown.len());
+                let first = cause(task)
+                    .filter(|_| !verbose)
+                    .map_or(position, |cause| *first_with.entry(cause).or_insert(position));
+                if first == position {
+                    specs[here].shown.push(ShownTask { task, alike: Vec::new() });
+                } else {
+                    let name = if first.0 == here { task.id.clone() } else { format!("{}/{}", spec.spec, task.id) };
+                    specs[first.0].shown[first.1].alike.push(name);
+                }
+            }
+        }
+        specs.retain(|spec| verbose || !spec.shown.is_empty() || !spec.counts.0.is_empty());
+        Self::with_quiet_specs_merged(specs, verbose)
+    }
+
+    fn with_quiet_specs_merged(mut specs: Vec<SpecOutline<'a>>, verbose: bool) -> Self {
+        let is_quiet = |spec: &SpecOutline| spec.shown.is_empty();
+        let merges = !verbose && specs.iter().filter(|spec| is_quiet(spec)).count() > QUIET_SPECS_LISTED;
+        let quiet: Vec<SpecOutline> = specs.extract_if(.., |spec| merges && is_quiet(spec)).collect();
+        let (other_specs, mut other_counts) = (quiet.len(), Counts::default());
+        for outline in quiet {
+            for (what, ids) in outline.counts.0 {
+                ids.into_iter().for_each(|id| other_counts.add(what.clone(), format!("{}/{id}", outline.spec.spec)));
+            }
+        }
+        Self { specs, other_specs, other_counts }
+    }
+}
+
+/// `None` for a task that is shown.
+fn counted_as(task: &TaskVerdict, lists_passes: bool) -> Option<String> {
+    match task.result {
+        Outcome::Skipped => Some(format!("skipped, {}", task.reason.as_deref().unwrap_or_default())),
+        Outcome::Pass if !lists_passes => Some("passed".to_owned()),
+        Outcome::PassWithIssues if !lists_passes => Some("passed with minor issues (--verbose shows them)".to_owned()),
+        _ => None,
+    }
+}
+
+/// What a task failed for, in words that are the same for every task that the same thing failed.
+fn cause(task: &TaskVerdict) -> Option<String> {
+    let of_check = |check: &CheckResult| {
+        // What a check of the run found is shown with the run.
+        let findings = check.findings.iter().filter(|finding| finding.is_critical() && !check.project);
+        let described = findings.map(|finding| match &finding.file {
+            Some(file) if **file != *task.place.file => finding.located_message(),
+            _ => finding.message.clone(),
+        });
+        format!("{} {:?} {:?}", check.name, check.run.as_ref().map(|run| run.job), described.collect::<Vec<_>>())
+    };
+    let failed: Vec<String> = task.checks.iter().filter(|check| check.blocks()).map(of_check).collect();
+    (task.result == Outcome::Fail).then(|| format!("{:?} {}", task.change, failed.join("\n")))
+}

@@ -1,0 +1,183 @@
+//! `blocking: new`, and which task a project check's failure is laid to.
+
+use serde_json::{Value, json};
+
+use crate::project::{CONFIG, Project, have};
+
+const SINCE: [&str; 3] = ["--since", "main", "--no-write"];
+const LINT: &str = "! grep -rn TYPO src";
+const LIST: &str = "specs/001-shop/tasks.md";
+
+fn with_checks(checks: Value) -> Project {
+    Project::empty()
+        .config(json!({"blocking": "new", "checks": checks}))
+        .file(".gitignore", "__pycache__\n.pytest_cache\n")
+}
+
+fn with_debt(command: &str) -> Project {
+    with_checks(json!({"lint": command})).file("src/old.py", "a = 1\nb = 2  # TYPO\nc = 3\nd = 4\n")
+}
+
+/// A branch on which the one task is done.
+fn at_work(project: Project) -> Project {
+    project.file(LIST, "- [ ] T001 Do the work\n").branch().file(LIST, "- [x] T001 Do the work\n")
+}
+
+#[test]
+fn a_finding_stays_old_through_a_rename_and_a_second_equal_one_is_new() {
+    let project = at_work(with_debt(LINT));
+    project.git(&["mv", "src/old.py", "src/moved.py"]);
+    project.edit("src/moved.py", "a = 1\n", "z = 0\na = 1\n");
+    assert_eq!(project.verify(&SINCE).exits(0).task("T001")["result"], "pass");
+    project.edit("src/moved.py", "z = 0\n", "b = 2  # TYPO\n");
+    insta::assert_snapshot!(project.run(&SINCE).exits(1).steady());
+}
+
+#[test]
+fn the_base_runs_once_for_each_commit() {
+    let project = at_work(with_debt(&format!("echo run >>$OUT/log; {LINT}")));
+    for text in ["x = 1\n", "x = 2\n"] {
+        project.write("src/new.py", text);
+        project.verify(&SINCE).exits(0);
+    }
+    assert_eq!(project.log().len(), 3);
+}
+
+#[test]
+fn what_may_hide_a_new_problem_is_never_excused() {
+    let after_old = "grep -rn TYPO src; test ! -e src/new.py || echo the licence is missing; exit 1";
+    for (command, why) in [
+        ("echo broken; false".to_owned(), "cannot be split into findings"),
+        ("no-such-linter".to_owned(), "could not start"),
+        (format!("{LINT} && test ! -e src/new.py"), "may not have run"),
+        ("make lint".to_owned(), "may not have run"),
+        (after_old.to_owned(), "that the base does not"),
+        ("grep -rn TYPO src; echo Traceback; exit 1".to_owned(), "cannot be split into findings"),
+    ] {
+        let project = with_debt(&command).file("Makefile", format!("lint:\n\t{LINT}\n\ttest ! -e src/new.py\n"));
+        at_work(project).file("src/new.py", "x = 1\n").verify(&SINCE).exits(1).says("not_excused").says(why);
+    }
+}
+
+#[test]
+fn a_run_at_the_base_that_reads_todays_files_excuses_nothing() {
+    let project = at_work(with_debt(&format!("cd $OUT/project; {LINT}")));
+    project.edit("src/old.py", "a = 1\n", "z = 0  # TYPO\na = 1\n");
+    project.verify(&SINCE).exits(1).says("did not use the base's files");
+}
+
+#[test]
+fn a_tasks_own_command_is_never_excused() {
+    let project = with_debt("true").task("T1", json!({"files": ["src"], "checks": {"lint": LINT}})).branch();
+    project.file("src/new.py", "x = 1\n").verify(&SINCE).exits(1).says("the task's own command");
+}
+
+#[test]
+fn turning_it_on_is_reported_by_the_guard() {
+    let project = with_debt(LINT);
+    project.edit(CONFIG, "new", "all");
+    let project = project.branch();
+    project.edit(CONFIG, "all", "new");
+    project.verify(&SINCE).exits(1).says("`blocking` went from all to new");
+}
+
+#[test]
+fn fail_fast_does_not_cancel_the_checks_behind_an_old_failure() {
+    let project = at_work(with_checks(json!({"types": LINT, "other": "false"})).file("src/old.py", "# TYPO\n"));
+    project.verify(&[&SINCE[..], &["--fail-fast"]].concat()).exits(1);
+}
+
+#[test]
+fn a_function_above_the_limit_is_old_until_it_gets_worse() {
+    let function = "def f(a, b, c):\n    return a or b or c\n";
+    let project =
+        with_checks(json!({"complexity": {"max_cyclomatic": 1}})).file("a.py", function).file("b.py", function);
+    let project = at_work(project).file("a.py", format!("X = 1\n{}", function.replace(" or c", "")));
+    project.verify(&SINCE).exits(0).says("\"old\":true");
+    project.write("a.py", function.replace(" or c", " or c or 1"));
+    project.verify(&SINCE).exits(1);
+    project.write("a.py", format!("{function}{function}"));
+    project.verify(&SINCE).exits(1);
+}
+
+const FEE: &str = "def fee():\n    return 1\n\n\ndef other():\n    return 0\n";
+const FEE_TESTS: &str =
+    "import fee\n\n\ndef test_fee():\n    assert fee.fee() == 3\n\n\ndef test_green():\n    assert fee\n";
+
+fn with_red_test(checks: Value) -> Project {
+    at_work(with_checks(checks).file("fee.py", FEE).file("test_fee.py", FEE_TESTS))
+}
+
+#[test]
+fn an_old_red_test_is_excused_unless_the_change_reaches_or_edits_it() {
+    if !have("pytest --version") {
+        return;
+    }
+    let project = with_red_test(json!({"tests": "pytest"})).file("fee.py", FEE.replace('0', "5"));
+    project.edit("test_fee.py", "assert fee\n", "assert fee.other()\n");
+    project.run(&SINCE).exits(0).says("test_fee failed");
+    project.edit("test_fee.py", "== 3", "== 4");
+    project.run(&SINCE).exits(1).says("the change edits it");
+    project
+        .file("test_fee.py", FEE_TESTS)
+        .file("fee.py", FEE.replace('1', "2"))
+        .run(&SINCE)
+        .exits(1)
+        .says("executes fee.py:2");
+}
+
+#[test]
+fn a_test_run_that_stops_at_an_old_failure_is_not_excused() {
+    if have("pytest --version") {
+        with_red_test(json!({"tests": "pytest -x"})).verify(&SINCE).exits(1).says("stopped early");
+        with_red_test(json!({"tests": "pytest && ./more-tests"})).verify(&SINCE).exits(1).says("stopped early");
+    }
+}
+
+#[test]
+fn low_coverage_is_old_until_it_falls() {
+    if !have("pytest --version") {
+        return;
+    }
+    let project = with_red_test(json!({"tests": {"command": "pytest", "coverage_min": 90}}));
+    let check = project.verify(&SINCE).exits(0).project_check("coverage");
+    assert_eq!(check["findings"][0]["old"], true, "{check}");
+    project.write("fee.py", format!("{FEE}\n\ndef more():\n    return 2\n"));
+    project.verify(&SINCE).exits(1).says("coverage_min");
+}
+
+#[test]
+fn only_the_task_that_owns_the_line_is_blamed() {
+    let list = "- [ ] T001 Edit src/old.py\n- [ ] T002 Add src/new.py\n- [ ] T003 Tidy src/\n";
+    let project = with_debt(LINT).file(LIST, list);
+    project.edit(CONFIG, "new", "all");
+    let project = project.branch().file(LIST, list.replace("[ ]", "[x]")).file("src/new.py", "# TYPO\n");
+    project.edit("src/old.py", "d = 4", "d = 5");
+    let run = project.verify(&SINCE).exits(1);
+    assert_eq!(["T001", "T002", "T003"].map(|id| run.task(id)["result"].clone()), ["skipped", "fail", "skipped"]);
+}
+
+#[test]
+fn make_naming_its_own_file_blames_no_task() {
+    let project =
+        Project::empty().config(json!({"checks": {"lint": "make lint"}})).file("Makefile", "lint:\n\tfalse\n");
+    let run = project.file(LIST, "- [x] T001 Create Makefile\n").verify(&["--all"]).exits(1);
+    assert_eq!(run.task("T001")["result"], "skipped");
+}
+
+#[test]
+fn two_hundred_tasks_with_one_problem_fit_on_a_screen() {
+    let lint = json!({"checks": {"lint": "echo the linter is unhappy; false"}});
+    let project =
+        (1..=200).fold(Project::enhanced(), |project, number| project.task(&format!("T{number}"), lint.clone()));
+    insta::assert_snapshot!("one_shared_command", project.run(&["--no-write"]).exits(1).steady());
+
+    let project = with_debt(LINT);
+    for spec in 1..=40 {
+        project.write(
+            &format!("specs/{spec:03}-part/tasks.md"),
+            "- [x] One\n- [x] Two\n- [x] Three\n- [x] Four\n- [x] Five\n",
+        );
+    }
+    insta::assert_snapshot!("one_project_check", project.run(&["--all", "--no-write"]).exits(1).steady());
+}
