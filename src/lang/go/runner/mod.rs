@@ -1,8 +1,36 @@
-//! The test runners of Go.
+//! Follows `go test`.
+//!
+//! A wrapper on PATH hands each `go test` to our helper, which runs it with `-json`, reports the results and
+//! prints what Go would have printed. A `go` that is started by its path reads a copy of the user's settings
+//! instead, whose `-exec` hands us each test binary.
 
-use std::io;
+pub mod arguments;
+mod binary;
+pub mod edits;
+pub mod failure;
+pub mod invocation;
+mod lines;
+mod output;
+pub mod packages;
+pub mod results;
+mod settings;
+pub mod stream;
+mod test_command;
+#[cfg(test)]
+mod tests;
 
-use crate::lang::runner::{Environment, Launch, TestRunner};
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::Path;
+use std::{fs, io};
+
+use crate::lang::runner::{CopyPaths, Environment, Launch, TestRunner, helper_command, install};
+use crate::measure::coverage::{self, Measured};
+use crate::model::{NoCoverage, TestId, TestOutcome, TestRun};
+
+/// Holds the launch's folder. Without it, our wrappers only pass the call on.
+const LAUNCH_VARIABLE: &str = "AUTOSPEC_GO";
+const RUNNER: &str = "go test";
 
 pub struct Runner;
 
@@ -11,11 +39,64 @@ impl TestRunner for Runner {
         "go"
     }
 
-    fn is_ready(&self) -> bool {
-        false
+    fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()> {
+        let is_on_path = env.which("go").is_some();
+        if !is_on_path && !launch.command.line.contains("/go ") && !launch.cwd.join("go.mod").is_file() {
+            return Ok(());
+        }
+        let helper = helper_command(self)?;
+        let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+        let script = |text: &str| text.replace("@HELPER@", &helper);
+        let kit = install(&[("bin/go", &script(include_str!("go.sh"))), ("exec", &script(include_str!("exec.sh")))])?;
+        launch.save_request()?;
+        env.set_path(LAUNCH_VARIABLE, &launch.folder);
+        if is_on_path {
+            env.prepend("PATH", ":", &kit.join("bin").to_string_lossy());
+        }
+        settings::add_exec(&kit.join("exec"), &launch.folder, env)
     }
 
-    fn instrument(&self, _: &Launch, _: &mut Environment) -> io::Result<()> {
+    /// The helper marks every pass of a rerun as flaky. It is so only where an earlier run failed.
+    fn complete(&self, _: &Launch, run: &mut TestRun) {
+        let failed: HashSet<TestId> = run.having(TestOutcome::Failed).map(|test| test.id.clone()).collect();
+        run.tests.iter_mut().for_each(|test| test.flaky &= failed.contains(&test.id));
+        let flaky = run.tests.iter().filter(|test| test.flaky);
+        let recovered: HashSet<TestId> = flaky.map(|test| test.id.clone()).collect();
+        for test in run.tests.iter_mut().filter(|test| recovered.contains(&test.id)) {
+            (test.outcome, test.failure) = (TestOutcome::Passed, None);
+        }
+    }
+
+    fn coverage(&self, launch: &Launch, measured: &mut Measured) -> Result<(), NoCoverage> {
+        for entry in fs::read_dir(&launch.folder).into_iter().flatten().flatten() {
+            let profile = entry.path().join(test_command::PROFILE);
+            let Ok(cwd) = fs::read_to_string(entry.path().join(test_command::PROFILE_FOLDER)) else { continue };
+            if profile.metadata().is_ok_and(|found| found.len() > 0) {
+                coverage::read_into(measured, &profile, launch.root, Path::new(&cwd))
+                    .map_err(|cause| NoCoverage::BadReport(format!("Go's cover profile: {cause}")))?;
+            }
+        }
         Ok(())
+    }
+
+    /// Else `go install` would put a broken program in place of the user's.
+    fn confine(&self, copy: &CopyPaths, env: &mut Environment) -> io::Result<()> {
+        let programs = copy.copy.join(".git/go-bin");
+        env.set_path("GOBIN", &programs);
+        env.prepend("PATH", ":", &programs.to_string_lossy());
+        Ok(())
+    }
+
+    fn helper(&self, args: &[OsString]) -> u8 {
+        let ended = match args {
+            [role, rest @ ..] if role == "test" => test_command::run(rest),
+            [role, program, rest @ ..] if role == "binary" => binary::run(program, rest),
+            [role, overlay, tool, rest @ ..] if role == "tool" => lines::run_tool(Path::new(overlay), tool, rest),
+            _ => return 2,
+        };
+        ended.unwrap_or_else(|error| {
+            eprintln!("autospec: go could not be run: {error}");
+            if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
+        })
     }
 }
