@@ -1,0 +1,62 @@
+//! Hands the trials to the runner's plugin, which collects the tests once and forks for each mutant.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+
+use crate::lang::runner::{Request, Workbench};
+use crate::model::{Fate, MutantTrial};
+
+pub fn try_all(
+    bench: &mut dyn Workbench,
+    trials: &[MutantTrial],
+    report: &mut dyn FnMut(usize, Fate),
+) -> io::Result<()> {
+    let plan = tempfile::Builder::new().prefix("autospec-").tempdir()?;
+    fs::write(plan.path().join("trials.json"), serde_json::to_vec(trials)?)?;
+    let mut fates = Fates { file: File::create_new(plan.path().join("fates"))?, unread: Vec::new(), count: 0 };
+
+    let mut command = bench.command().clone();
+    // pytest keeps the temporary folders of its last few runs, and these must not push out the user's.
+    for name in ["AUTOSPEC_PYTHON_MUTANTS", "PYTEST_DEBUG_TEMPROOT"] {
+        command.env.insert(name.to_owned(), plan.path().to_string_lossy().into_owned());
+    }
+    let files: BTreeSet<_> = trials.iter().map(|trial| trial.mutant.file.clone()).collect();
+    let tests: BTreeSet<_> = trials.iter().flat_map(|trial| &trial.tests).collect();
+    let request =
+        Request { lines: files.clone(), only: Some(tests.into_iter().cloned().collect()), ..Request::default() };
+
+    // The plugin writes each mutant into its file, and may be ended before it has put the file back.
+    let read = |path: &String| fs::read_to_string(bench.root().join(path));
+    let originals = files.iter().map(read).collect::<io::Result<Vec<_>>>()?;
+    let restore = |bench: &mut dyn Workbench| {
+        files.iter().zip(&originals).try_for_each(|(path, original)| bench.write(path, original))
+    };
+    restore(bench)?;
+    bench.run(&command, Some(request), bench.time_left(), &mut || {
+        fates.pass_on(report);
+        fates.count == trials.len() && plan.path().join("finished").exists()
+    });
+    fates.pass_on(report);
+    restore(bench)
+}
+
+/// The file to which the plugin appends a line for each trial that it decides.
+struct Fates {
+    file: File,
+    unread: Vec<u8>,
+    count: usize,
+}
+
+impl Fates {
+    fn pass_on(&mut self, report: &mut dyn FnMut(usize, Fate)) {
+        // What cannot be read now is read the next time, or tried the plain way.
+        let _ = self.file.read_to_end(&mut self.unread);
+        let whole = self.unread.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        for (position, fate) in serde_json::Deserializer::from_slice(&self.unread[..whole]).into_iter().flatten() {
+            report(position, fate);
+            self.count += 1;
+        }
+        self.unread.drain(..whole);
+    }
+}
