@@ -1,8 +1,42 @@
-//! The test runners of JavaScript.
+//! The test runners of JavaScript: jest, vitest, mocha and Node's own.
+//!
+//! A preload in `NODE_OPTIONS` follows each runner from inside its process, so no flag or reporter is added.
+
+mod coverage;
+mod lines;
+pub mod places;
+mod script;
+mod source_map;
+mod takes;
+#[cfg(test)]
+pub mod tests;
 
 use std::io;
 
-use crate::lang::runner::{Environment, Launch, TestRunner};
+use crate::lang::runner::{Environment, Launch, Mutator, TestRunner, install};
+use crate::measure::coverage::Measured;
+use crate::model::{NoCoverage, TestRun};
+use takes::Takes;
+
+const KIT: [(&str, &str); 14] = [
+    ("bin/node", include_str!("scripts/node.sh")),
+    ("preload.cjs", include_str!("scripts/preload.cjs")),
+    ("attach.cjs", include_str!("scripts/attach.cjs")),
+    ("launch.cjs", include_str!("scripts/launch.cjs")),
+    ("failures.cjs", include_str!("scripts/failures.cjs")),
+    ("lines.cjs", include_str!("scripts/lines.cjs")),
+    ("scripts.cjs", include_str!("scripts/scripts.cjs")),
+    ("trials.cjs", include_str!("scripts/trials.cjs")),
+    ("jest.cjs", include_str!("scripts/jest.cjs")),
+    ("mocha.cjs", include_str!("scripts/mocha.cjs")),
+    ("node-test.cjs", include_str!("scripts/node-test.cjs")),
+    ("vitest.cjs", include_str!("scripts/vitest.cjs")),
+    ("vitest-tasks.cjs", include_str!("scripts/vitest-tasks.cjs")),
+    ("vitest-worker.cjs", include_str!("scripts/vitest-worker.cjs")),
+];
+
+/// What the processes of a run tell each other. A run inside a test must not inherit the outer one's.
+const RUN_STATE: [&str; 3] = ["AUTOSPEC_JS_OWNER", "AUTOSPEC_JS_RUNNER", "AUTOSPEC_JS_FILE"];
 
 pub struct Runner;
 
@@ -11,11 +45,40 @@ impl TestRunner for Runner {
         "js"
     }
 
-    fn is_ready(&self) -> bool {
-        false
-    }
-
-    fn instrument(&self, _: &Launch, _: &mut Environment) -> io::Result<()> {
+    fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()> {
+        let kit = install(&KIT)?;
+        launch.save_request()?;
+        env.set_path("AUTOSPEC_JS", &launch.folder);
+        for name in RUN_STATE {
+            if env.get(name).is_some() {
+                env.set(name, "");
+            }
+        }
+        let preload = kit.join("preload.cjs").to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+        env.append("NODE_OPTIONS", " ", &format!("--require \"{preload}\""));
+        if env.which("node").is_some() {
+            env.prepend("PATH", ":", &kit.join("bin").to_string_lossy());
+        }
         Ok(())
     }
+
+    fn complete(&self, launch: &Launch, run: &mut TestRun) {
+        if launch.request.lines.iter().any(|file| is_measured(file)) {
+            lines::add(launch, &Takes::read(&launch.folder), run);
+        }
+    }
+
+    fn coverage(&self, launch: &Launch, measured: &mut Measured) -> Result<(), NoCoverage> {
+        coverage::add(launch.root, &Takes::read(&launch.folder), measured);
+        Ok(())
+    }
+
+    fn mutator(&self) -> Option<&'static dyn Mutator> {
+        Some(&super::mutants::JsMutator)
+    }
+}
+
+/// Whether the file is in a language that runs in Node.
+pub fn is_measured(path: &str) -> bool {
+    crate::lang::of(path).and_then(|language| language.runner()).is_some_and(|runner| runner.name() == Runner.name())
 }

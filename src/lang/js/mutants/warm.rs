@@ -1,0 +1,245 @@
+//! The fast path for vitest and jest: the user's command runs once, and each test file in it once for each mutant.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::schemata;
+use crate::lang::runner::{Request, Workbench};
+use crate::model::{FailureKind, Fate, MutantTrial, TestId};
+
+/// One step of a worker with one mutant and one test file.
+#[derive(Deserialize)]
+struct PassRecord {
+    id: usize,
+    file: String,
+    #[serde(flatten)]
+    step: PassStep,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "pass", rename_all = "snake_case")]
+enum PassStep {
+    Begun,
+    /// The tests failed, and now run without the mutant.
+    Checking,
+    /// They failed without it too.
+    Unsure,
+    Survived {
+        was_met: bool,
+    },
+    Killed {
+        test: Option<String>,
+        kind: FailureKind,
+    },
+    Hung,
+}
+
+/// What is known of a mutant that has no fate yet.
+struct PendingMutant<'a> {
+    trial: &'a MutantTrial,
+    /// The test files that have yet to try it.
+    files: BTreeSet<&'a str>,
+    was_met: bool,
+    /// Its fate unless an assertion catches it.
+    crash: Option<Fate>,
+}
+
+pub fn try_all(
+    bench: &mut dyn Workbench,
+    trials: &[MutantTrial],
+    report: &mut dyn FnMut(usize, Fate),
+) -> io::Result<()> {
+    let files = switched_files(bench, trials)?;
+    let can_try = |trial: &MutantTrial| files.contains_key(trial.mutant.file.as_str()) && !trial.tests.is_empty();
+    let pending = trials.iter().enumerate().filter(|(_, trial)| can_try(trial)).map(|(id, trial)| {
+        let files = trial.tests.iter().map(|test| test.file.as_str()).collect();
+        (id, PendingMutant { trial, files, was_met: false, crash: None })
+    });
+    let mut progress =
+        WarmProgress { pending: pending.collect(), running: BTreeMap::new(), report, was_spoiled: false };
+    // A mutant that hangs, or ends or spoils its process, costs a new start for those after it.
+    while !progress.pending.is_empty() && !bench.time_left().is_zero() {
+        let folder = tempfile::Builder::new().prefix("autospec-").tempdir()?;
+        let plan = json!({
+            "switch_name": schemata::SWITCH,
+            "switches": trials.len(),
+            "files": files,
+            "trials": progress.planned_trials(),
+        });
+        fs::write(folder.path().join("plan.json"), plan.to_string())?;
+        run_once(bench, folder.path(), &mut progress);
+        // A runner that was ended had no chance to put the files back.
+        files.iter().try_for_each(|(name, file)| bench.write(name, &file.original))?;
+        if !progress.prepare_restart() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+#[derive(serde::Serialize)]
+#[serde(transparent)]
+struct SwitchedFile {
+    #[serde(skip)]
+    original: String,
+    text: String,
+}
+
+fn switched_files<'a>(bench: &dyn Workbench, trials: &'a [MutantTrial]) -> io::Result<BTreeMap<&'a str, SwitchedFile>> {
+    let mut mutants: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+    for (id, MutantTrial { mutant, .. }) in trials.iter().enumerate() {
+        mutants.entry(&mutant.file).or_default().push((id, &mutant.replacement));
+    }
+    let mut files = BTreeMap::new();
+    for (name, mutants) in mutants {
+        let original = fs::read_to_string(bench.root().join(name))?;
+        if let Some(text) = schemata::build(&crate::lang::parse(name, original.as_bytes()), &mutants) {
+            files.insert(name, SwitchedFile { original, text });
+        }
+    }
+    Ok(files)
+}
+
+fn run_once(bench: &mut dyn Workbench, folder: &Path, progress: &mut WarmProgress) {
+    let mut command = bench.command().clone();
+    command.env.insert("AUTOSPEC_JS_TRIALS".to_owned(), folder.to_string_lossy().into_owned());
+    let tests: BTreeSet<&TestId> = progress.pending.values().flat_map(PendingMutant::tests).collect();
+    let request = Request { only: Some(tests.into_iter().cloned().collect()), ..Request::default() };
+    let mut journals = PassJournals { folder: folder.to_owned(), open: BTreeMap::new() };
+    let time_left = bench.time_left();
+    let mut tick = || {
+        journals.read_new().into_iter().for_each(|record| progress.take(record));
+        progress.pending.is_empty() || progress.has_hung()
+    };
+    bench.run(&command, Some(request), time_left, &mut tick);
+    journals.read_new().into_iter().for_each(|record| progress.take(record));
+}
+
+impl<'a> PendingMutant<'a> {
+    fn tests(&self) -> impl Iterator<Item = &'a TestId> {
+        self.trial.tests.iter().filter(|test| self.files.contains(test.file.as_str()))
+    }
+}
+
+/// A pass that has begun.
+struct RunningPass {
+    id: usize,
+    deadline: Instant,
+    has_mutant: bool,
+}
+
+struct WarmProgress<'a> {
+    pending: BTreeMap<usize, PendingMutant<'a>>,
+    /// By test file.
+    running: BTreeMap<String, RunningPass>,
+    report: &'a mut dyn FnMut(usize, Fate),
+    was_spoiled: bool,
+}
+
+impl WarmProgress<'_> {
+    fn planned_trials(&self) -> Vec<serde_json::Value> {
+        let planned = |(id, mutant): (&usize, &PendingMutant)| {
+            let tests: Vec<_> = mutant.tests().collect();
+            json!({"id": id, "tests": tests, "wants_assertion": mutant.trial.wants_assertion})
+        };
+        self.pending.iter().map(planned).collect()
+    }
+
+    fn take(&mut self, PassRecord { id, file, step }: PassRecord) {
+        self.running.remove(&file);
+        let Some(mutant) = self.pending.get_mut(&id) else { return };
+        match step {
+            PassStep::Begun | PassStep::Checking => {
+                let deadline = Instant::now() + Duration::from_millis(mutant.trial.timeout_ms);
+                self.running.insert(file, RunningPass { id, deadline, has_mutant: matches!(step, PassStep::Begun) });
+            }
+            PassStep::Unsure => {
+                self.was_spoiled = true;
+                self.pending.remove(&id);
+            }
+            PassStep::Hung => self.settle(id, Some(Fate::TimedOut)),
+            PassStep::Survived { was_met } => {
+                mutant.was_met |= was_met;
+                self.finish_file(id, &file);
+            }
+            PassStep::Killed { test, kind } => {
+                let fate = Fate::Killed { test: test.map(|name| TestId { file: file.clone(), name }), kind };
+                if mutant.trial.wants_assertion && kind != FailureKind::Assertion {
+                    mutant.crash.get_or_insert(fate);
+                    self.finish_file(id, &file);
+                } else {
+                    self.settle(id, Some(fate));
+                }
+            }
+        }
+    }
+
+    fn finish_file(&mut self, id: usize, file: &str) {
+        let Some(mutant) = self.pending.get_mut(&id) else { return };
+        mutant.files.remove(file);
+        if mutant.files.is_empty() {
+            // Tests that never met the switch may run a build of the file, which only a patch reaches.
+            let fate = mutant.crash.take().or(mutant.was_met.then_some(Fate::Survived));
+            self.settle(id, fate);
+        }
+    }
+
+    /// Without a fate, the mutant is left to be tried by a patch.
+    fn settle(&mut self, id: usize, fate: Option<Fate>) {
+        if let (Some(_), Some(fate)) = (self.pending.remove(&id), fate) {
+            (self.report)(id, fate);
+        }
+    }
+
+    fn has_hung(&self) -> bool {
+        self.running.values().any(|pass| pass.deadline < Instant::now())
+    }
+
+    /// Settles the mutants that stopped the run. Returns whether there were any, so that a new one gets further.
+    fn prepare_restart(&mut self) -> bool {
+        let has_hung = self.has_hung();
+        let running = std::mem::take(&mut self.running);
+        let was_stopped = std::mem::take(&mut self.was_spoiled) || !running.is_empty();
+        for pass in running.into_values() {
+            if !has_hung || pass.deadline < Instant::now() {
+                self.settle(pass.id, (has_hung && pass.has_mutant).then_some(Fate::TimedOut));
+            }
+        }
+        was_stopped
+    }
+}
+
+/// The files that the workers append to, each with what has been read of its last line.
+struct PassJournals {
+    folder: PathBuf,
+    open: BTreeMap<PathBuf, (File, Vec<u8>)>,
+}
+
+impl PassJournals {
+    fn read_new(&mut self) -> Vec<PassRecord> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        for path in entries.filter(|path| path.extension().is_some_and(|it| it == "passes")) {
+            if !self.open.contains_key(&path)
+                && let Ok(file) = File::open(&path)
+            {
+                self.open.insert(path, (file, Vec::new()));
+            }
+        }
+        let mut records = Vec::new();
+        for (file, unread) in self.open.values_mut() {
+            // What could not be read now is read on the next call.
+            let _ = file.read_to_end(unread);
+            let whole = unread.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
+            records
+                .extend(unread[..whole].split(|byte| *byte == b'\n').filter_map(|it| serde_json::from_slice(it).ok()));
+            unread.drain(..whole);
+        }
+        records
+    }
+}

@@ -1,0 +1,125 @@
+// The scripts that V8 ran: which of them come from the wanted files, and how their text leads back to those.
+"use strict";
+
+const { Buffer } = require("node:buffer");
+const { readFileSync } = require("node:fs");
+const path = require("node:path");
+const { fileURLToPath } = require("node:url");
+const vm = require("node:vm");
+
+const { realPath, request } = require("./launch.cjs");
+
+/** What vitest, and jest before version 30, put in front of a module's first line. */
+const WRAPPER = /^(?:'use strict';async \([^)]*\)=>\{\{|\(\{"Object\.<anonymous>":function\([^)]*\)\{)/;
+const MAP_COMMENT = "//# sourceMappingURL=";
+
+const wantedFiles = new Set([...request.lines, ...(request.coverage ?? [])].map((it) => path.join(request.root, it)));
+const wantedUrls = new Map();
+/** The text that a runner last compiled for each file. */
+const compiled = new Map();
+const described = new Map();
+
+function fileOf(url) {
+  const file = url.startsWith("file://") ? fileURLToPath(url) : url.replace(/\?.*/, "");
+  return path.isAbsolute(file) ? file : undefined;
+}
+
+const isInProject = (file) =>
+  file.startsWith(`${request.root}/`) && !file.includes("/node_modules/", request.root.length);
+const isWantedSource = (file) => (request.coverage?.length === 0 ? isInProject(file) : wantedFiles.has(file));
+
+/** The source map that a script's text names, with absolute sources. */
+function mapOf(text, file) {
+  const at = text.lastIndexOf(MAP_COMMENT);
+  const url = at < 0 ? undefined : /^\S+(?=[\s})\];]*(\/\/.*\s*)*$)/.exec(text.slice(at + MAP_COMMENT.length))?.[0];
+  try {
+    const isInline = url.startsWith("data:");
+    const mapFile = isInline ? file : path.resolve(path.dirname(file), decodeURIComponent(url));
+    const json = isInline ? Buffer.from(url.slice(url.indexOf(",") + 1), "base64") : readFileSync(mapFile);
+    const map = JSON.parse(json.toString());
+    const locate = (source) => {
+      const named = source.startsWith("file://") ? fileURLToPath(source) : source;
+      return realPath(path.resolve(path.dirname(mapFile), map.sourceRoot ?? "", named));
+    };
+    // The map of a file that was compiled as it loaded names that file, but not always by a path that leads there.
+    const isItself = (source) => !source || path.basename(source.replace(/\?.*/, "")) === path.basename(file);
+    const isOwn = isInline && map.sources.length === 1 && isItself(map.sources[0]);
+    const sources = isOwn && wantedFiles.has(file) ? [file] : map.sources.map((it) => (it ? locate(it) : file));
+    return { sources, mappings: map.mappings };
+  } catch {
+    return undefined;
+  }
+}
+
+function isBuiltFromWanted(file) {
+  try {
+    return Boolean(mapOf(readFileSync(file, "utf8"), file)?.sources.some(isWantedSource));
+  } catch {
+    return false;
+  }
+}
+
+function isWanted(url) {
+  if (!wantedUrls.has(url)) {
+    const file = fileOf(url);
+    const mayBeBuilt = file && isInProject(file) && /\.[cm]?js$/.test(file);
+    wantedUrls.set(url, Boolean(file && (isWantedSource(file) || (mayBeBuilt && isBuiltFromWanted(file)))));
+  }
+  return wantedUrls.get(url);
+}
+
+/** Keeps the text of what a runner compiles through `vm`. That is cheaper than asking the debugger for it. */
+function watchCompiling(beforeCompiling = () => {}) {
+  const note = (text, name) => {
+    beforeCompiling();
+    if (typeof name === "string" && isWanted(name)) {
+      compiled.set(fileOf(name), text);
+    }
+  };
+  for (const [method, optionsAt] of Object.entries({ runInThisContext: 1, runInContext: 2, compileFunction: 2 })) {
+    const original = vm[method];
+    vm[method] = (...args) => {
+      note(args[0], args[optionsAt]?.filename);
+      return original(...args);
+    };
+  }
+  for (const type of ["Script", "SourceTextModule"].filter((it) => vm[it])) {
+    vm[type] = new Proxy(vm[type], {
+      construct(target, args, newTarget) {
+        note(args[0], args[1]?.filename ?? args[1]?.identifier);
+        return Reflect.construct(target, args, newTarget);
+      },
+    });
+  }
+}
+
+/** A function that writes a script's record, unless it has one, and returns the record's id. */
+function describer(ask, write) {
+  let isDebugging = false;
+  const textOf = (script) => {
+    if (!isDebugging) {
+      isDebugging = true;
+      ask("Debugger.enable");
+      ask("Debugger.setSkipAllPauses", { skip: true });
+    }
+    return ask("Debugger.getScriptSource", { scriptId: script.id }).scriptSource;
+  };
+  const texts = new Map();
+  return (script) => {
+    const file = fileOf(script.url);
+    if (!texts.has(script.id)) {
+      texts.set(script.id, compiled.get(file) ?? textOf(script));
+    }
+    const text = texts.get(script.id);
+    if (described.get(file)?.text !== text) {
+      const id = Number(script.id);
+      const shift = WRAPPER.exec(text)?.[0].length ?? 0;
+      const lengths = text.split("\n").map((line) => line.length);
+      write({ record: "script", id, file, shift, line_lengths: lengths, map: mapOf(text, file) });
+      described.set(file, { id, text });
+    }
+    return described.get(file).id;
+  };
+}
+
+module.exports = { describer, isWanted, watchCompiling };

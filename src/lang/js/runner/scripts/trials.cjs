@@ -1,0 +1,122 @@
+// Tries many mutants in one process. The files hold all of them, each behind a call of the switch.
+//
+// A pass is one run of one test file with fresh modules, and with one mutant or none.
+"use strict";
+
+const { existsSync, readFileSync, writeFileSync } = require("node:fs");
+const path = require("node:path");
+
+const { journal, namesByFile, request } = require("./launch.cjs");
+
+/** A mutant hangs when its place is met this much more often than without it. */
+const LOOP_FACTOR = 100;
+const LOOP_FLOOR = 1e6;
+const NONE = -1;
+
+const plan = JSON.parse(readFileSync(path.join(request.trials, "plan.json"), "utf8"));
+const write = journal("passes", request.trials);
+const env = process.env;
+
+/** A process that a test starts has the mutant of the pass that started it. */
+let active = Number(env.AUTOSPEC_JS_MUTANT ?? NONE);
+let visits = new Float64Array(plan.switches);
+let limit = Infinity;
+let pass = { names: new Set(), wantsAssertion: false, isDecided: false };
+
+function isActive(mutant) {
+  visits[mutant] += 1;
+  if (mutant === active && visits[mutant] > limit) {
+    throw new Error("the mutant does not end");
+  }
+  return mutant === active;
+}
+
+function installSwitch(global) {
+  Object.defineProperty(global, plan.switch_name, { value: isActive, configurable: true });
+}
+
+/** The files change only once the runner has started, so that a linter or a build ahead of it sees the real ones. */
+function switchFilesIn() {
+  for (const [name, text] of Object.entries(plan.files)) {
+    const file = path.join(request.root, name);
+    const original = readFileSync(file);
+    writeFileSync(file, text);
+    process.on("exit", () => writeFileSync(file, original));
+  }
+}
+
+const decides = (failure, wantsAssertion) => !wantsAssertion || failure.kind === "assertion";
+
+/** The runner calls this as each test fails, so that the rest can be left out. */
+function noteFailure(failure) {
+  pass.isDecided ||= decides(failure, pass.wantsAssertion);
+}
+
+const runsTest = (name) => !pass.isDecided && pass.names.has(name);
+
+/** Modules that Node loaded by itself are not reset by the runner. */
+function forgetRequired() {
+  for (const name of Object.keys(plan.files).map((it) => path.join(request.root, it))) {
+    if (require.cache[name]) {
+      const isOwn = (file) => file.startsWith(`${request.root}/`) && !file.includes("/node_modules/");
+      Object.keys(require.cache)
+        .filter(isOwn)
+        .forEach((file) => delete require.cache[file]);
+    }
+  }
+}
+
+/** Yields to the runner, which runs the file and answers with its failures. */
+function* runPass(mutant, names, wantsAssertion = false) {
+  forgetRequired();
+  active = mutant;
+  env.AUTOSPEC_JS_MUTANT = String(mutant);
+  visits = new Float64Array(plan.switches);
+  pass = { names, wantsAssertion, isDecided: false };
+  return yield;
+}
+
+/** Marks a mutant as settled for the workers of the other files. */
+const markOf = (trial) => path.join(request.trials, `${trial.id}.settled`);
+
+/** Returns whether the process is still fit for more. */
+function* tryMutant(trial, file, names, usualVisits) {
+  const about = { id: trial.id, file: path.relative(request.root, file) };
+  limit = Math.max(LOOP_FLOOR, LOOP_FACTOR * usualVisits);
+  write({ pass: "begun", ...about });
+  const found = yield* runPass(trial.id, names, trial.wants_assertion);
+  const [wasMet, hangs] = [visits[trial.id] > 0, visits[trial.id] > limit];
+  if (found.length === 0 && !hangs) {
+    write({ pass: "survived", ...about, was_met: wasMet });
+    return true;
+  }
+  write({ pass: "checking", ...about });
+  // The same tests must pass without the mutant, or it was their order or an earlier pass that failed them.
+  if ((yield* runPass(NONE, names)).length > 0) {
+    write({ pass: "unsure", ...about });
+    return false;
+  }
+  const best = found.find((it) => decides(it.failure, trial.wants_assertion)) ?? found[0];
+  write(hangs ? { pass: "hung", ...about } : { pass: "killed", ...about, test: best.name, kind: best.failure.kind });
+  if (hangs || decides(best.failure, trial.wants_assertion)) {
+    writeFileSync(markOf(trial), "");
+  }
+  return true;
+}
+
+/** Every pass over one test file. The first has no mutant. */
+function* passesOf(file) {
+  const trials = plan.trials.map((trial) => ({ trial, names: namesByFile(trial.tests).get(file) }));
+  const here = trials.filter(({ names }) => names);
+  if ((yield* runPass(NONE, new Set(here.flatMap(({ names }) => [...names])))).length > 0) {
+    return;
+  }
+  const usualVisits = visits;
+  for (const { trial, names } of here) {
+    if (!existsSync(markOf(trial)) && !(yield* tryMutant(trial, file, names, usualVisits[trial.id]))) {
+      return;
+    }
+  }
+}
+
+module.exports = { installSwitch, noteFailure, passesOf, runsTest, switchFilesIn };

@@ -1,0 +1,109 @@
+// Follows a worker of vitest through its state, whose `current` is the file, suite or test that is about to run.
+"use strict";
+
+const launch = require("./launch.cjs");
+
+const { guarded, request } = launch;
+const isNeeded = request.only || request.coverage || request.lines.length > 0;
+const lines = isNeeded && require("./lines.cjs");
+const { nameOf, tasksIn } = isNeeded && require("./vitest-tasks.cjs");
+
+const isConcurrent = (task) => Boolean(task && (task.concurrent || isConcurrent(task.suite)));
+
+/** The listener that measures lines, and leaves out the tests that were not asked for. */
+function measuring(state) {
+  return (task, previous) => {
+    if (!task) {
+      lines.finish();
+      return;
+    }
+    if (!task.tasks && !launch.wantsTest(state.filepath, nameOf(task))) {
+      task.mode = "skip";
+      return;
+    }
+    const isCollecting = task.tasks?.length === 0;
+    const isBackFromTest = task.tasks && previous && !previous.tasks && task.result?.state === "run";
+    if (!isCollecting && !isBackFromTest) {
+      lines.moveTo(state.filepath, isConcurrent(task) ? "" : nameOf(task));
+    }
+  };
+}
+
+function failuresIn(file) {
+  const failures = require("./failures.cjs");
+  const describe = file.tasks.length > 0 ? failures.ofTest : failures.ofLoading;
+  const failed = tasksIn(file).filter((task) => task.result?.state === "fail" && task.result.errors?.length > 0);
+  return failed.map((task) => ({
+    name: task.tasks ? undefined : nameOf(task),
+    failure: describe(task.result.errors[0], file.filepath),
+  }));
+}
+
+/** The listener that has the worker run its file once more for each pass. Vitest resets the modules in between. */
+function repeating(state) {
+  const trials = require("./trials.cjs");
+  const failures = require("./failures.cjs");
+  const passes = trials.passesOf(launch.realPath(state.filepath));
+  const queue = state.ctx.files;
+  const stray = [];
+  const noteStray = (error) => stray.push({ failure: { ...failures.ofTest(error, state.filepath), kind: "crash" } });
+  process.on("uncaughtException", noteStray).on("unhandledRejection", noteStray);
+  passes.next();
+  let file;
+  return (task, previous) => {
+    if (previous?.result?.state === "fail" && !previous.tasks) {
+      trials.noteFailure(failures.ofTest(previous.result.errors?.[0], state.filepath));
+    }
+    if (task && "filepath" in task) {
+      file = task;
+    } else if (task && !task.tasks && !trials.runsTest(nameOf(task))) {
+      task.mode = "skip";
+    } else if (!task && !passes.next([...failuresIn(file), ...stray.splice(0)]).done) {
+      queue.push(queue[0]);
+    }
+  };
+}
+
+/** Whether each run of a file starts with fresh modules, and the worker has no other file. */
+function isIsolated({ config, ctx }) {
+  const pool = ctx.pool ?? config.pool;
+  const isolates = config.poolOptions?.[pool]?.isolate ?? config.isolate;
+  return ["forks", "threads"].includes(pool) && isolates !== false && ctx.files.length === 1;
+}
+
+function listen(state, listener) {
+  let current = state.current;
+  Object.defineProperty(state, "current", {
+    configurable: true,
+    enumerable: true,
+    get: () => current,
+    set(task) {
+      const previous = current;
+      current = task;
+      listener(task, previous);
+    },
+  });
+}
+
+function follow() {
+  if (!isNeeded) {
+    return;
+  }
+  lines.prepare();
+  let known;
+  const beforeCompiling = () => {
+    const state = globalThis.__vitest_worker__;
+    if (!state?.filepath) {
+      return;
+    }
+    lines.shareFile(state.filepath);
+    lines.start();
+    if (state !== known && (!request.trials || isIsolated(state))) {
+      known = state;
+      listen(state, guarded(request.trials ? repeating(state) : measuring(state)));
+    }
+  };
+  require("./scripts.cjs").watchCompiling(guarded(beforeCompiling));
+}
+
+module.exports = { follow };
