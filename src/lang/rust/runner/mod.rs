@@ -1,8 +1,36 @@
-//! The test runners of Rust.
+//! `cargo test` and nextest.
+//!
+//! A wrapper on PATH hands each call of cargo to [`cargo`]. That names us as the runner of the test programs
+//! ([`test_program`]) and as rustdoc ([`doc_tests`]), neither of which makes cargo rebuild anything.
+//! Each of those leaves an [`execution`], and [`report`] turns them into events once cargo has ended.
 
+mod arguments;
+mod builds;
+mod cargo;
+mod config;
+mod doc_tests;
+mod execution;
+mod libtest;
+mod lines;
+mod llvm;
+mod relay;
+mod report;
+mod session;
+mod source;
+mod target;
+mod test_program;
+
+use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 
-use crate::lang::runner::{Environment, Launch, TestRunner};
+use crate::lang::runner::{CopyPaths, Environment, Launch, TestRunner, helper_command, install};
+use crate::measure::coverage::Measured;
+use crate::model::{NoCoverage, TestRun};
+
+/// The folder that results are reported to.
+const LAUNCH_VARIABLE: &str = "AUTOSPEC_CARGO_LAUNCH";
+const CARGO_WRAPPER: &str = include_str!("cargo.sh");
 
 pub struct Runner;
 
@@ -11,11 +39,62 @@ impl TestRunner for Runner {
         "rust"
     }
 
-    fn is_ready(&self) -> bool {
-        false
-    }
-
-    fn instrument(&self, _: &Launch, _: &mut Environment) -> io::Result<()> {
+    fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()> {
+        if wrap_cargo(env)? {
+            launch.save_request()?;
+            env.set_path(LAUNCH_VARIABLE, &launch.folder);
+        }
         Ok(())
     }
+
+    fn complete(&self, launch: &Launch, run: &mut TestRun) {
+        lines::add_files_not_built(launch, run);
+    }
+
+    fn coverage(&self, launch: &Launch, measured: &mut Measured) -> Result<(), NoCoverage> {
+        lines::read_coverage(launch, measured).map_err(NoCoverage::BadReport)
+    }
+
+    fn confine(&self, copy: &CopyPaths, env: &mut Environment) -> io::Result<()> {
+        builds::confine(copy, env);
+        wrap_cargo(env).map(drop)
+    }
+
+    fn helper(&self, args: &[OsString]) -> u8 {
+        let ended = match args {
+            [role, wrapper, cargo, words @ ..] if role == "cargo" => cargo::main(wrapper.as_ref(), cargo, words),
+            [role, words @ ..] if role == "test" => test_program::main(&text_of(words)),
+            [role, words @ ..] if role == "rustdoc" => doc_tests::main(&text_of(words)),
+            [role, words @ ..] if role == "doc-test" => doc_tests::run_one(&text_of(words)),
+            _ => return 2,
+        };
+        ended.unwrap_or_else(|error| {
+            eprintln!("autospec verify could not run the Rust tests: {error}");
+            126
+        })
+    }
 }
+
+fn text_of(words: &[OsString]) -> Vec<String> {
+    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
+/// Whether there is a cargo to wrap.
+fn wrap_cargo(env: &mut Environment) -> io::Result<bool> {
+    let Some(cargo) = env.which("cargo") else { return Ok(false) };
+    let wrappers = kit()?.join("bin");
+    if cargo.parent() != Some(&wrappers) {
+        env.prepend("PATH", ":", &wrappers.to_string_lossy());
+    }
+    Ok(true)
+}
+
+fn kit() -> io::Result<PathBuf> {
+    let helper = helper_command(&Runner)?;
+    let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+    let rustdoc = format!("#!/bin/sh\nexec {helper} rustdoc \"$@\"\n");
+    install(&[("bin/cargo", &CARGO_WRAPPER.replace("HELPER", &helper)), ("rustdoc", &rustdoc)])
+}
+
+#[cfg(test)]
+mod tests;
