@@ -65,7 +65,7 @@ impl Sample<'_> {
 
     #[track_caller]
     fn is_not_excused(&self, command: &str, old: &str, why: &str) {
-        let project = Self { old, ..*self }.project(command);
+        let project = Sample { old, ..*self }.project(command);
         project.write(self.file, [self.head, "\n", old].concat());
         project.verify(&SINCE).exits(1).says("not_excused").says(why);
     }
