@@ -37,10 +37,12 @@ impl RunCheck {
             let Some(file) = &finding.file else { continue };
             match change.filter(|_| finding.rule == Rule::LintFinding) {
                 Some(change) if was_compared || is_on_a_changed_line(finding, file, change) => {
-                    drop(changed.insert(file.clone()))
+                    changed.insert(file.clone());
                 }
                 Some(_) => {}
-                None => drop(files.insert(file.clone())),
+                None => {
+                    files.insert(file.clone());
+                }
             }
         }
         Self { result, verifies: true, blame: Blame::ByPlace { files, changed } }

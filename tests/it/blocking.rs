@@ -45,7 +45,7 @@ fn the_base_runs_once_for_each_commit() {
 
 #[test]
 fn what_may_hide_a_new_problem_is_never_excused() {
-    let after_old = "grep -rn TYPO src; test ! -e src/new.py || echo the licence is missing; exit 1";
+    let after_old = "sh -c 'grep -rn TYPO src; test ! -e src/new.py || echo the licence is missing; exit 1'";
     for (command, why) in [
         ("echo broken; false".to_owned(), "cannot be split into findings"),
         ("no-such-linter".to_owned(), "could not start"),
@@ -61,9 +61,18 @@ fn what_may_hide_a_new_problem_is_never_excused() {
 
 #[test]
 fn a_run_at_the_base_that_reads_todays_files_excuses_nothing() {
-    let project = at_work(with_debt(&format!("cd $OUT/project; {LINT}")));
-    project.edit("src/old.py", "a = 1\n", "z = 0  # TYPO\na = 1\n");
-    project.verify(&SINCE).exits(1).says("did not use the base's files");
+    for (old, new) in [("a = 1\n", "z = 0  # TYPO\na = 1\n"), ("c = 3", "c = 3  # TYPO"), ("d = 4", "d = 5")] {
+        let project = at_work(with_debt(&format!("cd $OUT/project; {LINT}")));
+        project.edit("src/old.py", old, new);
+        project.verify(&SINCE).exits(1).says("did not use the base's files");
+    }
+}
+
+#[test]
+fn an_edited_line_keeps_its_old_finding() {
+    let project = at_work(with_debt("! grep -rno TYPO src"));
+    project.edit("src/old.py", "b = 2", "b = 3");
+    project.verify(&SINCE).exits(0);
 }
 
 #[test]
@@ -132,6 +141,19 @@ fn a_test_run_that_stops_at_an_old_failure_is_not_excused() {
         with_red_test(json!({"tests": "pytest -x"})).verify(&SINCE).exits(1).says("stopped early");
         with_red_test(json!({"tests": "pytest && ./more-tests"})).verify(&SINCE).exits(1).says("stopped early");
     }
+}
+
+#[test]
+fn an_old_red_test_does_not_hide_another_failure_of_its_command() {
+    if !have("pytest --version") {
+        return;
+    }
+    let project = with_red_test(json!({"tests": "pytest --cov=fee --cov-fail-under=70"}));
+    project.verify(&SINCE).exits(0);
+    let more = format!("{FEE}\n\ndef more(n):\n    n += 1\n    n += 1\n    return n\n");
+    project.file("fee.py", more).verify(&SINCE).exits(1).says("its own coverage minimum");
+    let deferred = "test ! -e new.txt || rc=1; pytest || rc=1; exit $rc";
+    with_red_test(json!({"tests": deferred})).file("new.txt", "").verify(&SINCE).exits(1).says("could not be told");
 }
 
 #[test]

@@ -64,15 +64,24 @@ fn a_new_user_gets_a_working_gate_in_node() {
 }
 
 #[test]
-fn a_block_has_the_files_their_tests_and_limits_that_spare_the_tests() {
-    let project = go_module(Project::empty())
-        .config(json!({"complexity_max": 7, "checks": {"types": "make", "lint": "go vet ./..."}}));
-    let limits = json!({"max_cyclomatic": 7, "max_lines_per_function": 60, "exclude": ["a/sign_test.go"]});
-    let checks = json!({"tests": {"command": "go test ./a"}, "complexity": limits});
+fn a_block_has_only_what_adds_to_the_project_checks() {
+    let checks = json!({"types": "make", "lint": "go vet ./..."});
+    let project = go_module(Project::empty()).config(json!({"complexity_max": 7, "checks": checks}));
 
     assert_eq!(
         block(project, "Completed", "a/sign.go"),
-        json!({"files": ["a/sign.go", "a/sign_test.go"], "checks": checks})
+        json!({"files": ["a/sign.go", "a/sign_test.go"], "checks": {"tests": {"command": "go test ./a"}}})
+    );
+}
+
+#[test]
+fn limits_only_warn_and_are_those_that_the_code_keeps() {
+    let long = format!("package a\n\nfunc Long() {{\n{}}}\n", "\tprintln()\n".repeat(70));
+    let project = go_module(Project::enhanced()).file("a/sign.go", long);
+
+    assert_eq!(
+        block(project, "Completed", "a/sign.go")["checks"]["complexity"],
+        json!({"max_cyclomatic": 15, "must_pass": false, "exclude": ["a/sign_test.go"]})
     );
 }
 
@@ -88,7 +97,7 @@ fn only_a_planned_task_lists_files_that_do_not_exist() {
     let files = |status| block(go_module(Project::enhanced()), status, "a/sign.go, b/new.go")["files"].clone();
 
     assert_eq!(files("Completed"), json!(["a/sign.go", "a/sign_test.go"]));
-    assert_eq!(files("Pending"), json!(["a/sign.go", "b/new.go", "a/sign_test.go", "b/new_test.go"]));
+    assert_eq!(files("Pending"), json!(["a/sign.go", "b/new.go", "a/sign_test.go"]));
 }
 
 #[test]
@@ -108,7 +117,7 @@ fn the_tests_command_is_the_narrowest() {
     };
     for (project, path, expected) in [
         (go_module(Project::enhanced()), "a/", "go test ./a/..."),
-        (go_module(Project::enhanced()).file("a/$(x) y/b.go", ""), "a/$(x) y/b.go", "go test './a/$(x) y'"),
+        (go_package(go_module(Project::enhanced()), "a/$(x) y"), "a/$(x) y/sign.go", "go test './a/$(x) y'"),
         (rust(), "src/sign.rs", "cargo test --test sign"),
         (rust(), "src/a/mod.rs", "cargo test --lib -- a::"),
         (rust(), "src/b.rs", "cargo test"),
@@ -196,7 +205,7 @@ fn json_formats_get_blocks_too() {
     project.run(&["generate", "--all"]).exits(0);
 
     let graph = project.data(graph);
-    assert_eq!(project.data(card)["verification"]["checks"]["tests"]["command"], "go test ./a");
+    assert_eq!(project.data(card)["verification"]["checks"]["tests"]["command"], "go test ./...");
     assert_eq!(graph[0]["verification"], project.data(card)["verification"]);
     assert_eq!((&graph[1]["verification"]["checks"], &graph[2]["verification"]), (&Value::Null, &Value::Null));
 }

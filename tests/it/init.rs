@@ -20,7 +20,8 @@ fn checks(project: &Project) -> Vec<String> {
         let cwd = check["cwd"].as_str().map(|cwd| format!(" @ {cwd}")).unwrap_or_default();
         format!("{name}: {}{cwd}", check["command"].as_str().unwrap())
     };
-    project.data(CONFIG)["verification"]["checks"].as_object().into_iter().flatten().map(show).collect()
+    let checks = project.data(CONFIG)["verification"]["checks"].clone();
+    checks.as_object().into_iter().flatten().filter(|(name, _)| *name != "changed_coverage").map(show).collect()
 }
 
 #[test]
@@ -29,6 +30,7 @@ fn each_project_gets_its_own_commands_and_folder() {
     let project = go_module(Project::empty())
         .file("web app/package.json", scripts.to_string())
         .file("web app/pnpm-lock.yaml", "")
+        .file("web app/a.test.js", "")
         .file("examples/demo/go.mod", "module demo\n");
     init_with(&project, &["go", "pnpm"], &[]).says("Go, Node in web app");
 
@@ -65,7 +67,7 @@ fn mypy_checks_the_package_and_ci_installs_the_test_dependencies() {
     init_with(&project, &["mypy"], &["--github"]);
 
     assert_eq!(checks(&project), ["types: mypy pkg"]);
-    assert!(project.read(WORKFLOW).contains("pip install pytest coverage mypy -e '.[test]'"));
+    assert!(project.read(WORKFLOW).contains("pip install mypy -e '.[test]'"));
 }
 
 #[test]
@@ -73,7 +75,7 @@ fn python_tools_run_through_the_package_manager() {
     let project = python_package(Project::empty()).file("uv.lock", "[[package]]\nname = \"pytest\"\n");
     init_with(&project, &["uv"], &[]);
 
-    assert_eq!(checks(&project), ["tests: uv run pytest"]);
+    assert_eq!(checks(&project), ["tests: uv run pytest -o 'pythonpath=src .'"]);
 }
 
 #[test]
@@ -162,4 +164,37 @@ fn the_workflow_of_a_nested_root_goes_to_the_top() {
 
     let workflow = project.read(WORKFLOW);
     assert!(workflow.contains("working-directory: \"shop\"") && workflow.contains("\"shop/go.mod\""), "{workflow}");
+}
+
+#[test]
+fn only_a_project_that_it_sets_up_gets_the_milder_defaults() {
+    let project = go_module(Project::empty());
+    init_with(&project, &["go"], &[]).says("autospec verify --changed");
+    insta::assert_snapshot!(project.read(CONFIG));
+
+    let project = go_module(Project::enhanced());
+    init_with(&project, &["go"], &[]);
+    assert!(!project.read(CONFIG).contains("blocking") && !project.read(CONFIG).contains("changed_coverage"));
+}
+
+#[test]
+fn a_chain_of_linters_becomes_a_check_for_each() {
+    let package =
+        json!({"scripts": {"lint": "eslint -c e.js 'src/**' && npm run style", "style": "prettier --check ."}});
+    let project = Project::empty()
+        .file("Makefile", "RUN = uv run\nlint:\n\t@echo lint\n\t$(RUN) ruff check .\n\tcd api && $(RUN) mypy .\n")
+        .file("web/package.json", package.to_string());
+    init_with(&project, &["make", "uv", "npm"], &[]);
+    let expected = [
+        "lint: uv run ruff check .",
+        "lint-mypy: uv run mypy . @ api",
+        "lint-eslint: npx --no -- eslint -c e.js 'src/**' @ web",
+        "lint-prettier: npx --no -- prettier --check . @ web",
+    ];
+    assert_eq!(checks(&project), expected);
+    init_with(&project, &[], &[]).says("Nothing to change");
+
+    let project = go_module(Project::empty()).file("Makefile", "lint:\n\tgo generate ./...\n\tgo vet ./...\n");
+    init_with(&project, &["make", "go"], &[]);
+    assert_eq!(checks(&project)[0], "lint: make lint");
 }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::project::{Project, have};
+use crate::tools::node_modules;
 
-const NODE_TOOLS: &str = "/tmp/rules-lint/node_modules/.bin";
 const SINCE: [&str; 3] = ["--since", "main", "--no-write"];
 
 /// A file with one problem, and text with a second that the change puts above it.
@@ -80,7 +80,7 @@ fn places(check: &Value) -> Vec<(&str, u64, bool)> {
 }
 
 fn node_tool(name: &str) -> Option<String> {
-    let path = format!("{NODE_TOOLS}/{name}");
+    let path = format!("{}/.bin/{name}", node_modules().display());
     have(&format!("test -x '{path}'")).then(|| format!("'{path}'"))
 }
 

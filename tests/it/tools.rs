@@ -54,7 +54,7 @@ pub fn node_package(project: Project, header: &str) -> Project {
 
 pub const NODE_TEST: &str = "const { it } = require('node:test');";
 
-fn node_modules() -> PathBuf {
+pub fn node_modules() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/node/node_modules")
 }
 

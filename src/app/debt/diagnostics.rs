@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::BaseRunner;
 use crate::change::Change;
-use crate::lang::linter::{self, pattern};
+use crate::lang::linter::{self, Steps, pattern};
+use crate::model::pattern::normalize;
 use crate::model::{Diagnostic, Excuse, Job, LintReport, Observation};
 
 const NOT_SPLIT: &str = "its failure cannot be split into findings";
@@ -21,8 +22,8 @@ pub fn excuse(base: &BaseRunner, job: &Job, today: &Observation) -> Result<Excus
     }
     let earlier = base.run(job, |wants| wants.diagnostics = true)?;
     let Some(earlier) = earlier.lint.as_deref() else { return Ok(Excuse::default()) };
-    if earlier.diagnostics == report.diagnostics && earlier.diagnostics.iter().any(|it| is_of_today(it, base.change)) {
-        return Err("the run at the base did not use the base's files".to_owned());
+    if earlier.diagnostics == report.diagnostics {
+        confirm_base_files(base, job, &report.diagnostics)?;
     }
     let old = old_positions(&earlier.diagnostics, &report.diagnostics, base.change);
     let is_settled = |(at, diagnostic): (usize, &Diagnostic)| !diagnostic.fails || old.contains(&at);
@@ -42,14 +43,22 @@ fn tells_of_a_crash(line: &str) -> bool {
         .is_match(line)
 }
 
-/// Whether a diagnostic from the base's run fits only today's text.
-fn is_of_today(diagnostic: &Diagnostic, change: &Change) -> bool {
-    let Some(file) = change.files.get(&diagnostic.file) else { return false };
-    let on_an_added_line = |line: u32| {
-        let hunks = change.diff(&diagnostic.file).map_or(&[][..], |diff| &diff.hunks);
-        hunks.iter().any(|hunk| hunk.after.contains(&line)) && change.line_now(&diagnostic.file, line).is_some()
+/// The base's run said just what today's did, which it also would if it had read today's files. Where there is a sign
+/// of that, one file of the copy is emptied: a command that still says the same is looking elsewhere.
+fn confirm_base_files(base: &BaseRunner, job: &Job, diagnostics: &[Diagnostic]) -> Result<(), String> {
+    let has_moved = |diagnostic: &&Diagnostic| match diagnostic.line {
+        Some(line) => base.change.line_now(&diagnostic.file, line) != Some(line),
+        None => base.change.has_changed(&diagnostic.file),
     };
-    !file.existed || diagnostic.line.is_some_and(on_an_added_line)
+    let mut in_project = diagnostics.iter().filter(|it| normalize(&it.file).as_ref() == Some(&it.file));
+    let moved = in_project.clone().find(has_moved);
+    let suspect =
+        moved.or_else(|| in_project.next().filter(|_| Steps::of(base.root, &job.command).may_look_elsewhere()));
+    let Some(Diagnostic { file, .. }) = suspect else { return Ok(()) };
+    if base.run_with_emptied(job, file)?.lint.as_ref().is_some_and(|report| report.diagnostics == diagnostics) {
+        return Err("the run at the base did not use the base's files".to_owned());
+    }
+    Ok(())
 }
 
 /// Each diagnostic of the base excuses one with its file and message: that on its own line if there is one.

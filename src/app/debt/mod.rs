@@ -17,7 +17,7 @@ use crate::model::{
     CheckKind, Complexity, Coverage, Debt, Ending, Evidence, Excuse, Function, Job, Observation, Rule, Wants,
 };
 use crate::plan::{CoverageSource, Step};
-use crate::trial::Pool;
+use crate::trial::{Content, Pool, Trial};
 
 /// What a comparison with the base needs.
 struct BaseRunner<'a, 'p> {
@@ -67,15 +67,31 @@ impl BaseRunner<'_, '_> {
 
     /// An error says why there is no run of the base to compare with.
     fn run(&self, job: &Job, ask: impl FnOnce(&mut Wants)) -> Result<Arc<Observation>, String> {
+        let mut trial = self.trial(job)?;
+        ask(&mut trial.job.wants);
+        self.observe(&trial)
+    }
+
+    /// The diagnostics of the base, with nothing in one of its files.
+    fn run_with_emptied(&self, job: &Job, file: &str) -> Result<Arc<Observation>, String> {
+        let mut trial = Trial { commit: None, ..self.trial(job)? };
+        trial.patch.insert(file.to_owned(), Some(Content::text("")));
+        trial.job.wants.diagnostics = true;
+        self.observe(&trial)
+    }
+
+    fn trial(&self, job: &Job) -> Result<Trial, String> {
         let root = self.root.to_string_lossy();
         // In the command itself, the path is made to lead to the copy.
         if !job.command.line.contains(&*root) && Steps::of(self.root, &job.command).mention(&root) {
             return Err("a script that it calls has the project's absolute path, so it cannot run on the base's files"
                 .to_owned());
         }
-        let mut trial = at_base(self.change, job).map_err(|why| format!("it cannot run on the base's files: {why}"))?;
-        ask(&mut trial.job.wants);
-        let observation = self.pool.run(&trial).map_err(|error| format!("the base could not be copied: {error}"))?;
+        at_base(self.change, job).map_err(|why| format!("it cannot run on the base's files: {why}"))
+    }
+
+    fn observe(&self, trial: &Trial) -> Result<Arc<Observation>, String> {
+        let observation = self.pool.run(trial).map_err(|error| format!("the base could not be copied: {error}"))?;
         match observation.ending {
             Ending::Exited(_) if !observation.could_not_start() => Ok(observation),
             Ending::TimedOut => Err("it timed out at the base".to_owned()),

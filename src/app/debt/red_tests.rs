@@ -6,15 +6,20 @@ use std::sync::Arc;
 use super::BaseRunner;
 use crate::change::Change;
 use crate::exec::observe;
-use crate::lang::{self, linter::Steps};
+use crate::lang;
+use crate::lang::linter::{Steps, pattern};
 use crate::model::words::clip;
 use crate::model::{CommandCheck, Excuse, Job, Observation, TestId, TestOutcome, TestResult, TestRun, Wants};
 use crate::sys::signals;
 
 pub fn excuse(base: &BaseRunner, check: &CommandCheck, job: &Job, today: &Observation) -> Result<Excuse, String> {
     let run = today.tests_of(check).ok_or("its failure cannot be split into tests")?;
-    if let Some(why) = why_partial(run, &Steps::of(base.root, &job.command)) {
+    let steps = Steps::of(base.root, &job.command);
+    if let Some(why) = why_partial(run, &steps) {
         return Err(format!("it may have stopped early: {why}"));
+    }
+    if let Some(step) = steps.whose_failure_is_deferred() {
+        return Err(format!("a failure of `{step}` could not be told from its red tests"));
     }
     let red: Vec<&TestResult> = run.having(TestOutcome::Failed).collect();
     if red.is_empty() {
@@ -37,15 +42,33 @@ pub fn excuse(base: &BaseRunner, check: &CommandCheck, job: &Job, today: &Observ
             Some(why) => excuse
                 .objections
                 .push(format!("test {} failed at the base too, but {why}", clip(&red[at].id.name, 120))),
-            None => drop(excuse.old.insert(at)),
+            None => excuse.old.extend([at]),
         }
     }
     excuse.is_complete = excuse.old.len() == red.len();
-    if excuse.is_complete && earlier.ending != today.ending {
+    if let Some(why) = other_failure(&earlier, today).filter(|_| excuse.is_complete) {
         excuse.is_complete = false;
-        excuse.objections.push("it ends with another status than at the base".to_owned());
+        excuse.objections.push(why.to_owned());
     }
     Ok(excuse)
+}
+
+/// A command that old tests already fail can fail for a second reason, with nothing but its last words to show it.
+fn other_failure(earlier: &Observation, today: &Observation) -> Option<&'static str> {
+    if earlier.ending != today.ending {
+        return Some("it ends with another status than at the base");
+    }
+    let (before, now) = (missed_minimums(&earlier.output), missed_minimums(&today.output));
+    let fell = now.len() > before.len() || before.iter().zip(&now).any(|(before, now)| now < before);
+    fell.then_some("it also misses its own coverage minimum, by more than at the base")
+}
+
+/// The figures in the lines with which a runner says that its own coverage minimum was not met.
+fn missed_minimums(output: &str) -> Vec<f64> {
+    let complaint = pattern!(r"(?i)coverage.*(not reached|not met|does not meet|is less than)");
+    let lines = output.lines().filter(|line| complaint.is_match(line));
+    let figures = lines.flat_map(|line| pattern!(r"[0-9]+(\.[0-9]+)?").find_iter(line));
+    figures.filter_map(|figure| figure.as_str().parse().ok()).collect()
 }
 
 fn why_partial(run: &TestRun, steps: &Steps) -> Option<String> {

@@ -1,11 +1,14 @@
 //! The project checks that a repository's own files suggest.
 
+use std::collections::BTreeMap;
+
+use crate::lang::linter::Steps;
 use crate::lang::project::{KINDS, Listing, Subproject, TaskRunner};
 use crate::lang::shell::mentions;
-use crate::model::CheckKind;
+use crate::model::{CheckKind, Command};
 
 pub struct Proposed {
-    /// Names its project.
+    /// Names its project, or its tool.
     pub label: String,
     pub kind: CheckKind,
     pub command: String,
@@ -32,7 +35,22 @@ pub fn checks(listing: &Listing, projects: &[Subproject]) -> Detected {
         let is_reached = |kind: CheckKind| top.as_ref().is_some_and(|runner| reaches(runner, kind, project));
         detected.add_project(project, KINDS.into_iter().filter(|kind| !is_reached(*kind)));
     }
+    detected.checks = detected.checks.into_iter().flat_map(|check| unchained(check, listing)).collect();
     detected
+}
+
+/// In `a && b`, an old failure of `a` would keep `b` from running, and so could never be excused.
+fn unchained(check: Proposed, listing: &Listing) -> Vec<Proposed> {
+    let command = Command { line: check.command.clone(), cwd: check.cwd.clone(), env: BTreeMap::new() };
+    let links = Steps::of(&listing.root, &command).links().filter(|_| check.kind != CheckKind::Tests);
+    let Some(links) = links else { return vec![check] };
+    let own = links.into_iter().map(|link| Proposed {
+        label: link.tool.replace(' ', "-"),
+        kind: check.kind,
+        command: link.line,
+        cwd: link.folder,
+    });
+    own.collect()
 }
 
 /// Whether the root's target for `kind` checks the project: it enters its folder, or runs its tools there.

@@ -14,6 +14,10 @@ const DOES_NOT_COMPILE: &str = "a package does not compile, so it and those that
 pub struct Linters;
 
 impl Linter for Linters {
+    fn tools(&self) -> Vec<Tool> {
+        [GOLANGCI, VET].concat()
+    }
+
     fn read_text(&self, lines: &[&str], reading: &mut Reading) -> Option<usize> {
         let line = lines[0];
         if pattern!(r#"^(# \[?[\w./-]+( ?\[?[\w./-]*\])?$|go: downloading |\* \w+: [0-9]+$|level=warning |WARN )"#)

@@ -12,6 +12,10 @@ const PRETTIER: &[Tool] = &["prettier"];
 pub struct Linters;
 
 impl Linter for Linters {
+    fn tools(&self) -> Vec<Tool> {
+        [ESLINT, BIOME, TSC, PRETTIER].concat()
+    }
+
     fn read_text(&self, lines: &[&str], reading: &mut Reading) -> Option<usize> {
         [eslint, tsc, biome, prettier, routine].into_iter().find_map(|read| read(lines, reading))
     }

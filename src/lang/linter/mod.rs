@@ -21,6 +21,9 @@ pub type Tool = &'static str;
 
 /// The linters and type checkers of one language.
 pub trait Linter: Sync {
+    /// Those whose output it reads.
+    fn tools(&self) -> Vec<Tool>;
+
     /// Reads what starts at the first of `lines`, and returns how many lines that took. `None` when it is not its own.
     fn read_text(&self, lines: &[&str], reading: &mut Reading) -> Option<usize>;
 

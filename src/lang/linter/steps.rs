@@ -7,7 +7,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::pattern;
+use super::{Tool, pattern};
+use crate::lang::project::package_program;
 use crate::lang::tools::{JUSTFILES, MAKEFILES, Recipes};
 use crate::model::Command;
 use crate::model::pattern::normalize;
@@ -30,6 +31,10 @@ pub struct Steps {
 }
 
 struct SimpleCommand {
+    /// As it was written.
+    line: String,
+    /// The package manager whose script it is in, which puts the packages' programs on its `PATH`.
+    manager: Option<String>,
     words: Vec<String>,
     /// From the root.
     folder: String,
@@ -37,7 +42,25 @@ struct SimpleCommand {
     stops: bool,
 }
 
+/// One tool of a chain, ready to run by itself.
+pub struct Link {
+    pub tool: Tool,
+    pub line: String,
+    pub folder: String,
+}
+
 impl SimpleCommand {
+    /// `None` unless it is a plain call of a tool whose output we read.
+    fn by_itself(&self) -> Option<Link> {
+        let tool = crate::lang::linters().flat_map(|linter| linter.tools()).find(|tool| self.starts(tool))?;
+        let program = self.words.first().filter(|program| self.line.starts_with(*program))?;
+        let line = match &self.manager {
+            Some(manager) if tool.starts_with(program) => package_program(manager, &self.line),
+            _ => self.line.clone(),
+        };
+        Some(Link { tool, line, folder: self.folder.clone() })
+    }
+
     /// `tool` is a program's name, and perhaps the words that must follow it.
     fn starts(&self, tool: &str) -> bool {
         let mut words = self.words.iter().map(|word| word.rsplit('/').next().unwrap_or(word));
@@ -65,6 +88,27 @@ impl Steps {
 
     pub fn mention(&self, text: &str) -> bool {
         self.script_text.contains(text)
+    }
+
+    /// Whether a variable or a path may lead a step out of the folder in which it starts.
+    pub fn may_look_elsewhere(&self) -> bool {
+        let is_open = |word: &String| word.starts_with(['/', '~']) || word.contains(['$', '`']);
+        pattern!(r#"\b(cd|pushd) +["']?[$/~`]"#).is_match(&self.script_text)
+            || self.steps.iter().any(|step| step.words.iter().skip(1).any(is_open))
+    }
+
+    /// A step that may fail while those after it run, and whose status the script may yet end with.
+    pub fn whose_failure_is_deferred(&self) -> Option<String> {
+        let step = self.steps.iter().find(|step| !step.stops).filter(|_| self.steps.len() > 1)?;
+        pattern!(r"\bexit +\S*\$").is_match(&self.script_text).then(|| clip(&step.line, 60))
+    }
+
+    /// The tools of a chain such as `a && b`, if it does nothing else and each can stand alone.
+    pub fn links(&self) -> Option<Vec<Link>> {
+        let is_plain = !pattern!(r"[`|]|\b(export|source|set|mkdir|rm|if|for)\b|(?m:^\. )").is_match(&self.script_text)
+            && self.steps.iter().all(|step| !step.line.contains('$'));
+        let is_chain = self.steps.iter().rev().skip(1).any(|step| step.stops);
+        self.steps.iter().map(SimpleCommand::by_itself).collect::<Option<_>>().filter(|_| is_plain && is_chain)
     }
 
     /// The value of `--flag=VALUE` or `--flag VALUE`, which is empty when nothing follows.
@@ -142,9 +186,10 @@ impl Expander<'_> {
             }
             let recovers = part.contains("||") && !part.contains("exit");
             let stops = is_condition || (errexit && !recovers);
+            let line = part.trim().to_owned();
             let mut inner = self
                 .expand(&words, &folder)
-                .unwrap_or_else(|| vec![SimpleCommand { words, folder: folder.clone(), stops }]);
+                .unwrap_or_else(|| vec![SimpleCommand { line, manager: None, words, folder: folder.clone(), stops }]);
             if let Some(last) = inner.last_mut() {
                 last.stops = stops;
             }
@@ -163,7 +208,9 @@ impl Expander<'_> {
         match program.as_str() {
             "make" | "gmake" => self.recipes(&MAKEFILES, &call),
             "just" => self.recipes(&JUSTFILES, &call),
-            "npm" | "pnpm" | "yarn" | "bun" if !call.has_flag(&["-r", "--recursive"]) => self.package_script(&call),
+            "npm" | "pnpm" | "yarn" | "bun" if !call.has_flag(&["-r", "--recursive"]) => {
+                self.package_script(program, &call)
+            }
             "sh" | "bash" if call.has_flag(&["-c", "-ec"]) => {
                 Some(self.script(call.operands.first()?, folder, call.has_flag(&["-e", "-ec"])))
             }
@@ -201,7 +248,7 @@ impl Expander<'_> {
         steps
     }
 
-    fn package_script(&mut self, call: &Call) -> Option<Vec<SimpleCommand>> {
+    fn package_script(&mut self, manager: &str, call: &Call) -> Option<Vec<SimpleCommand>> {
         let name = call.operands.iter().find(|word| !["run", "run-script"].contains(word))?;
         let package: Value = serde_json::from_str(&self.read(&call.folder, "package.json")?).ok()?;
         let script = |prefix: &str| package["scripts"][format!("{prefix}{name}")].as_str().map(str::to_owned);
@@ -209,7 +256,9 @@ impl Expander<'_> {
             call.arguments.iter().map(String::as_str).skip_while(|word| word != name).skip(1).collect();
         let main = format!("{} {}", script("")?, passed_on.join(" "));
         let scripts: Vec<String> = [script("pre"), Some(main), script("post")].into_iter().flatten().collect();
-        Some(self.in_turn(&scripts, &call.folder))
+        let mut steps = self.in_turn(&scripts, &call.folder);
+        steps.iter_mut().for_each(|step| step.manager = Some(manager.to_owned()));
+        Some(steps)
     }
 
     fn recipes(&mut self, files: &[&str], call: &Call) -> Option<Vec<SimpleCommand>> {

@@ -5,7 +5,7 @@ mod task_runner;
 mod toolchain;
 
 pub use listing::{Listing, join, split, stem_and_extension};
-pub use task_runner::TaskRunner;
+pub use task_runner::{TaskRunner, package_program};
 pub use toolchain::{Commands, KINDS, Toolchain, with_paths};
 
 use std::collections::BTreeSet;

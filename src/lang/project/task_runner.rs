@@ -61,3 +61,12 @@ fn rewrites(words: &BTreeSet<&str>) -> bool {
     let only_looks = has_any(&["--check", "--check-only", "--diff", "-l", "-d"]) && !words.contains("-w");
     has_any(&["--fix", "--write"]) || (formats && !only_looks)
 }
+
+/// Runs the program of a package that `manager` installed, and never downloads one.
+pub fn package_program(manager: &str, command: &str) -> String {
+    match manager {
+        "npm" => format!("npx --no -- {command}"),
+        "pnpm" => format!("pnpm exec {command}"),
+        manager => format!("{manager} run {command}"),
+    }
+}

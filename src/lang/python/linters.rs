@@ -13,6 +13,10 @@ const PYRIGHT: &[Tool] = &["pyright", "basedpyright"];
 pub struct Linters;
 
 impl Linter for Linters {
+    fn tools(&self) -> Vec<Tool> {
+        [CODED, FORMATTERS, MYPY, PYRIGHT].concat()
+    }
+
     fn read_text(&self, lines: &[&str], reading: &mut Reading) -> Option<usize> {
         let readers = [ruff_block, coded_line, mypy, pyright, unformatted, routine];
         readers.into_iter().find_map(|read| read(lines, reading))

@@ -13,6 +13,10 @@ const CARGO: &[Tool] = &["cargo clippy", "cargo check", "cargo build"];
 pub struct Linters;
 
 impl Linter for Linters {
+    fn tools(&self) -> Vec<Tool> {
+        CARGO.to_vec()
+    }
+
     fn read_text(&self, lines: &[&str], reading: &mut Reading) -> Option<usize> {
         let line = lines[0];
         if let Some(found) = pattern!(r"^error: could not compile `([^`]+)` \(([^)]+)\)").captures(line) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::lang::project::{Subproject, with_paths};
+use crate::lang::project::{Subproject, package_program, with_paths};
 use crate::lang::shell::mentions;
 
 const LOCKS: [(&str, &str); 5] = [
@@ -87,13 +87,8 @@ impl<'a> Package<'a> {
         Some(self.run(name)? + if self.manager == "npm" { " --" } else { "" })
     }
 
-    /// Runs an installed package's program, and never downloads one.
     pub fn exec(&self, command: &str) -> String {
-        match self.manager {
-            "npm" => format!("npx --no -- {command}"),
-            "pnpm" => format!("pnpm exec {command}"),
-            manager => format!("{manager} run {command}"),
-        }
+        package_program(self.manager, command)
     }
 
     pub fn linter(&self, paths: &[String]) -> Option<String> {
