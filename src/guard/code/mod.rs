@@ -1,13 +1,17 @@
-//! The changed source files, before and after: their tests and their suppressions.
+//! The changed source files, before and after: their tests, their mocks and their suppressions.
 
 mod addresses;
+mod assertions;
 mod functions;
 mod likeness;
+mod literals;
 mod matching;
+mod mocks;
 mod report;
 mod retired;
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 
 use super::Change;
 use crate::lang::outline::comparison::{OutlinePair, Revisions, folder_of, is_ours};
@@ -33,6 +37,8 @@ pub fn compare(change: &Change) -> Vec<Finding> {
     }
     let mut findings = report::tests(change, &sources);
     findings.extend(stopped);
+    findings.extend(mocks::of_changed_functions(change, &sources));
+    findings.extend(literals::fitted_to_tests(change, &sources));
     findings.extend(suppressions(&sources));
     findings.extend(sources.iter().filter_map(unread));
     findings
@@ -87,11 +93,11 @@ fn suppressions(sources: &[OutlinePair]) -> Vec<Finding> {
     for source in sources {
         let mut earlier = HashMap::new();
         source.before.suppressions.iter().for_each(|marker| *earlier.entry(&*marker.text).or_default() += 1);
-        let added = source.after.suppressions.iter().filter(|marker| !take(&mut earlier, &marker.text));
+        let added = source.after.suppressions.iter().filter(|marker| !take(&mut earlier, &&*marker.text));
         arrived.extend(added.map(|marker| (source.path, marker)));
         earlier.into_iter().for_each(|(text, count)| *left.entry(text).or_default() += count);
     }
-    let added = arrived.into_iter().filter(|(_, marker)| !take(&mut left, &marker.text));
+    let added = arrived.into_iter().filter(|(_, marker)| !take(&mut left, &&*marker.text));
     added
         .map(|(path, marker)| {
             let message = format!("new suppression: {}", clip(&marker.text, 80));
@@ -100,7 +106,7 @@ fn suppressions(sources: &[OutlinePair]) -> Vec<Finding> {
         .collect()
 }
 
-/// Uses up one of `text`, if any is left.
-fn take(counts: &mut HashMap<&str, usize>, text: &str) -> bool {
-    counts.get_mut(text).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+/// Uses up one of `key`, if any is left.
+fn take<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: &K) -> bool {
+    counts.get_mut(key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::matching::{Fate, Matching};
 use super::retired::Retired;
-use super::{OutlinePair, Test};
+use super::{OutlinePair, Test, assertions};
 use crate::guard::{Change, warning};
 use crate::lang::outline::{Skip, When};
 use crate::model::words::{clip, count};
@@ -21,7 +21,8 @@ pub(super) fn tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
     for (old, fate) in matching.fates() {
         let heirs = match fate {
             Fate::Kept(new) => {
-                findings.extend(thinned(old, new).filter(|_| !is_split(&matching, old)));
+                let thinned = || thinned(old, new).filter(|_| !is_split(&matching, old));
+                findings.extend(assertions::lacking(Some(old), new).or_else(thinned));
                 vec![new]
             }
             Fate::Rewritten(new) => {
@@ -42,17 +43,22 @@ pub(super) fn tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
         }
     }
     findings.extend(matching.added().filter_map(|new| born_skipped(new, &skipped)));
+    findings.extend(matching.added().filter_map(|new| assertions::lacking(None, new)));
     findings
         .extend(skipped.into_iter().map(|((path, line), (skip, tests))| skips(skip, &tests).in_file(path, Some(line))));
     findings
 }
 
-fn name(test: Test) -> String {
-    let name = clip(&test.case.name, 80);
+pub(super) fn name(test: Test) -> String {
+    quoted(&test.case.name)
+}
+
+pub(super) fn quoted(name: &str) -> String {
+    let name = clip(name, 80);
     if name.contains(' ') { format!("\"{name}\"") } else { name }
 }
 
-fn about(test: Test, finding: Finding) -> Finding {
+pub(super) fn about(test: Test, finding: Finding) -> Finding {
     Finding { function: Some(test.case.name.clone()), ..finding.in_file(test.source.path, Some(test.case.line)) }
 }
 

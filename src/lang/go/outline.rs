@@ -2,12 +2,14 @@
 
 use crate::lang::outline::calls::{self, Call};
 use crate::lang::outline::conditions::built_if;
-use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When};
+use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When};
 use crate::syntax::{self, Node, Step};
 
 pub const RULES: OutlineRules = OutlineRules {
     opens,
     marks,
+    may_judge,
+    mocks,
     values: &[
         "interpreted_string_literal",
         "raw_string_literal",
@@ -137,4 +139,31 @@ fn by_file_name(path: &str) -> Option<When> {
     }
     let (_, suffix) = path.strip_suffix("_test.go")?.rsplit_once('_')?;
     FILE_SUFFIXES.split(' ').any(|known| known == suffix).then(|| built_if(suffix, false))
+}
+
+/// Whatever is given the test can fail it. An example is judged by its output, and fuzzing looks for crashes.
+fn may_judge(site: &Site) -> bool {
+    match site.node.kind() {
+        "function_declaration" => site.scope.name.starts_with("Example") || site.scope.name.starts_with("Fuzz"),
+        "method_declaration" => site.scope.kind == ScopeKind::Test,
+        "identifier" => {
+            let is_handed_on = |parent: &Node| matches!(parent.kind(), "argument_list" | "literal_element");
+            ["t", "tb", "tt"].contains(&&*site.text_of(site.node)) && site.ancestors.last().is_some_and(is_handed_on)
+        }
+        "call_expression" => calls::call(site.node, site.text).is_some_and(|call| {
+            call.name == "Run"
+                && !site.within.is_empty()
+                && calls::arguments(site.node).last().is_some_and(|it| it.kind() != "func_literal")
+        }),
+        _ => false,
+    }
+}
+
+fn mocks(site: &Site) -> Option<MockTarget> {
+    if site.node.kind() == "assignment_statement" {
+        return MockTarget::assigned(site, |value| value.starts_with("func("));
+    }
+    let call = calls::call(site.node, site.text)?;
+    let patches = call.name.starts_with("ApplyFunc") || (call.owner == "monkey" && call.name == "Patch");
+    MockTarget::at_path(&site.text_of(*calls::arguments(site.node).first().filter(|_| patches)?))
 }

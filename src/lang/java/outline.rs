@@ -1,12 +1,15 @@
 //! Java's tests: the methods that JUnit and TestNG run.
 
 use crate::lang::outline::conditions::skipped_if;
-use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When, calls};
+use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When, assertions, calls};
 use crate::syntax::{self, Node};
 
 pub const RULES: OutlineRules = OutlineRules {
     opens,
     marks,
+    is_dropped,
+    may_judge,
+    mocks,
     values: &[
         "string_literal",
         "character_literal",
@@ -101,4 +104,30 @@ fn disables(site: &Site) -> Option<When> {
         name if name.starts_with("Disabled") => Some(skipped_if(&arguments)),
         name => name.starts_with("Enabled").then_some(When::Sometimes),
     }
+}
+
+fn is_dropped(site: &Site) -> bool {
+    let drops = |handler: &Node| {
+        let is_wide = |name: Node| ["Throwable", "Error", "AssertionError"].contains(&&*site.text_of(name));
+        let caught = handler.named_child(0).filter(|_| handler.kind() == "catch_clause");
+        caught.and_then(|types| syntax::find(types, is_wide)).is_some() && assertions::swallows(*handler, site.text)
+    };
+    assertions::tries_around(site).any(|statement| syntax::children(statement).iter().any(drops))
+}
+
+/// A method that is inherited or imported, or a step of a fluent check.
+fn may_judge(site: &Site) -> bool {
+    let Some(call) = calls::call(site.node, site.text) else { return false };
+    site.node.child_by_field_name("object").is_none() && !["when", "mock", "spy", "doReturn"].contains(&&*call.name)
+}
+
+/// Mockito's `when(cart.total())` and `doReturn(5).when(cart).total()`.
+fn mocks(site: &Site) -> Option<MockTarget> {
+    calls::call(site.node, site.text).filter(|call| call.name == "when" || call.name == "given")?;
+    let stubbed = *calls::arguments(site.node).first()?;
+    let (owner, name) = match calls::call(stubbed, site.text) {
+        Some(call) => (call.owner, call.name),
+        None => (site.text_of(stubbed), calls::call(*site.ancestors.last()?, site.text)?.name),
+    };
+    Some(MockTarget { owner: owner.into(), name: Some(name.into()) })
 }

@@ -2,14 +2,18 @@
 
 use std::borrow::Cow;
 
+use crate::lang::functions::is_function;
 use crate::lang::outline::calls::{self, Call};
 use crate::lang::outline::conditions::skipped_if;
-use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When};
+use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When, assertions};
 use crate::syntax::{self, Node};
 
 pub const RULES: OutlineRules = OutlineRules {
     opens,
     marks,
+    is_dropped,
+    may_judge,
+    mocks,
     values: &["string", "template_string", "regex", "number", "true", "false", "null", "undefined"],
     rows: &[("array", "array"), ("object", "array")],
     is_table,
@@ -150,6 +154,54 @@ fn option(site: &Site) -> Option<Mark> {
         _ if call.kind() != "call_expression" => None,
         "skip" | "todo" | "fails" => Some(Mark::Skip(when)),
         "only" => Some(Mark::Focus),
+        _ => None,
+    }
+}
+
+fn is_dropped(site: &Site) -> bool {
+    let swallows = |handler: Node| assertions::swallows(handler, site.text);
+    let is_caught_promise = |node: &Node| {
+        let is_before = node.child_by_field_name("function").is_some_and(|it| it.end_byte() > site.node.end_byte());
+        is_before
+            && calls::call(*node, site.text).is_some_and(|call| call.name == "catch")
+            && calls::arguments(*node).first().is_some_and(|it| is_function(*it) && swallows(*it))
+    };
+    assertions::tries_around(site).filter_map(|statement| statement.child_by_field_name("handler")).any(swallows)
+        || site.within.iter().any(is_caught_promise)
+}
+
+/// A body that is written elsewhere, a query that throws when it finds nothing, or a failure handed to a callback.
+fn may_judge(site: &Site) -> bool {
+    match site.node.kind() {
+        "call_expression" if site.within.is_empty() => !calls::arguments(site.node).into_iter().any(is_function),
+        "property_identifier" | "identifier" => {
+            let name = site.text_of(site.node);
+            ["should", "done", "reject", "cy"].contains(&&*name)
+                || ["getBy", "getAllBy", "findBy", "findAllBy", "waitFor"].iter().any(|start| name.starts_with(start))
+        }
+        _ => false,
+    }
+}
+
+fn mocks(site: &Site) -> Option<MockTarget> {
+    if site.node.kind() == "assignment_expression" {
+        let is_stand_in = |value: &str| {
+            ["jest.fn", "vi.fn", "sinon.", "mock(", "mock.fn", "(", "async ("].iter().any(|it| value.starts_with(it))
+        };
+        return MockTarget::assigned(site, is_stand_in).filter(|target| !target.owner.is_empty());
+    }
+    let (call, arguments) = (calls::call(site.node, site.text)?, calls::arguments(site.node));
+    let next_step = || syntax::field(*site.ancestors.last()?, "property", site.text);
+    match (&*call.name, &arguments[..]) {
+        ("spyOn", _) if next_step()?.starts_with("mock") => MockTarget::in_arguments(site, &arguments),
+        ("stub", _) | ("method" | "replace", [_, _, _, ..]) => MockTarget::in_arguments(site, &arguments),
+        ("mock" | "doMock" | "module", [path, ..]) if ["jest", "vi", "mock"].contains(&&*call.owner) => {
+            let written = site.text_of(site.node);
+            let keeps_code = ["Actual", "importOriginal", "spy: true"].iter().any(|sign| written.contains(sign));
+            let path = site.text_of(*path);
+            let name = path.trim_matches(['"', '\'']).rsplit_once('/').filter(|_| !keeps_code)?.1;
+            Some(MockTarget { owner: name.split('.').next()?.to_owned(), name: None })
+        }
         _ => None,
     }
 }

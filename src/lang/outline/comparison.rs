@@ -31,6 +31,10 @@ pub fn is_ours(path: &str) -> bool {
     !path.split('/').any(|part| FOREIGN_FOLDERS.contains(&part))
 }
 
+pub fn are_in_one_language(one: &str, other: &str) -> bool {
+    crate::lang::of(one).is_some_and(|language| language.has_extension(&crate::lang::extension(other)))
+}
+
 /// With its slash, or empty.
 pub fn folder_of(path: &str) -> &str {
     path.rfind('/').map_or("", |at| &path[..=at])

@@ -1,19 +1,26 @@
 //! What a source file holds that the guard compares: its tests, the names that it defines, and its suppressions.
 
+pub(super) mod assertions;
 pub(super) mod calls;
 pub mod comparison;
 pub(super) mod conditions;
+mod literals;
+mod mocks;
 mod reader;
 mod rules;
 mod scopes;
 mod signatures;
 mod suppressions;
+mod truth;
 mod words;
 
 use std::collections::{HashMap, HashSet};
 
+pub use assertions::{Flaw, IdleAssertion};
+pub use literals::ComparedLiteral;
+pub use mocks::{Mock, MockTarget};
 pub use signatures::{Argument, Signature};
-pub use words::{Bag, Words};
+pub use words::{Bag, Words, plain_value};
 
 pub(super) use rules::{GENERIC, Mark, OutlineRules, Site};
 pub(super) use scopes::ScopeKind;
@@ -35,6 +42,10 @@ pub struct Outline {
     /// How Go's `TestMain` keeps its package's tests from running.
     pub package_skip: Option<Skip>,
     pub suppressions: Vec<Marker>,
+    pub mocks: Vec<Mock>,
+    /// The functions that its test code defines for itself, each with its line.
+    pub test_functions: Vec<(String, u32)>,
+    pub compared_literals: Vec<ComparedLiteral>,
     /// Rust's `mod name;` lines.
     pub modules: Vec<Module>,
     /// Part of it did not parse, so tests may be missing.
@@ -54,9 +65,14 @@ pub struct TestCase {
     /// Of its tokens, less its name.
     pub digest: u64,
     pub words: Words,
+    /// The names of the functions that it calls.
+    pub callees: HashSet<String>,
     pub arguments: HashSet<Argument>,
-    /// With those of the file's helpers that it names.
+    /// Those that can fail it, with those of the file's helpers that it names.
     pub assertions: usize,
+    pub idle_assertions: Vec<IdleAssertion>,
+    /// Something else may judge its results: a helper of another file, an `unwrap`, or a `raise`.
+    pub has_other_judge: bool,
     /// The rows of its tables.
     pub rows: usize,
     pub has_subtests: bool,

@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use super::rules::{Mark, OutlineRules, Site};
 use super::scopes::{self, Scope, ScopeKind};
-use super::{Marker, Module, Outline, Skip, When, signatures, suppressions, words};
+use super::{Flaw, IdleAssertion, Marker, Mock, Module, Outline, Skip, When};
+use super::{assertions, literals, signatures, suppressions, words};
 use crate::syntax::{self, Node, Parsed, Step, Support};
 
 const MAX_NESTING: usize = 64;
@@ -20,6 +21,8 @@ struct Reader<'a> {
     attributes: Vec<Node<'a>>,
     /// The name of the newest scope, which is not among its words.
     name: Option<Node<'a>>,
+    /// The names that test code takes from the tests' own modules.
+    imported_helpers: Vec<String>,
     outline: Outline,
 }
 
@@ -28,8 +31,17 @@ pub fn read(file: &Parsed, rules: &OutlineRules, is_test_file: bool) -> Support<
     let is_test_code = is_test_file || (rules.holds_tests)(path);
     let scopes = vec![Scope { is_test_code, ..Scope::default() }];
     let outline = Outline { is_partial: root.has_error(), ..Outline::default() };
-    let mut reader =
-        Reader { path, text, rules, scopes, open: Vec::new(), attributes: Vec::new(), name: None, outline };
+    let mut reader = Reader {
+        path,
+        text,
+        rules,
+        scopes,
+        open: Vec::new(),
+        attributes: Vec::new(),
+        name: None,
+        imported_helpers: Vec::new(),
+        outline,
+    };
     syntax::walk(root, |node, ancestors| reader.visit(node, ancestors));
     let Reader { scopes, mut outline, .. } = reader;
     scopes::gather(scopes, &mut outline);
@@ -74,8 +86,15 @@ impl<'a> Reader<'a> {
             self.start(kind, name, lines, ancestors.len(), skip);
             attributes.into_iter().for_each(|attribute| syntax::walk(attribute, |node, above| self.take(node, above)));
             let scope = &self.scopes[self.current().1];
-            if kind == ScopeKind::Helper && !scope.is_test_code {
-                self.outline.signatures.extend(signatures::signature(node, &scope.name, ancestors, self.text));
+            match (kind == ScopeKind::Helper)
+                .then(|| signatures::signature(node, &scope.name, ancestors, self.text))
+                .flatten()
+            {
+                Some(signature) if !scope.is_test_code => self.outline.signatures.push(signature),
+                Some(signature) if signature.owner.is_none() => {
+                    self.outline.test_functions.push((signature.name, scope.line))
+                }
+                _ => {}
             }
             if node.kind() == "mod_item" && node.child_by_field_name("body").is_none() {
                 self.outline.modules.push(Module { name: scope.name.clone(), skips: scope.skips.clone() });
@@ -114,15 +133,27 @@ impl<'a> Reader<'a> {
             node.kind(),
             "import_statement" | "import_from_statement" | "import_declaration" | "use_declaration"
         );
+        if imports && self.scopes[self.current().1].is_test_code {
+            self.imported_helpers.extend(assertions::imported_helpers(node, self.text));
+        }
         if imports || self.name == Some(node) || self.mark(node, ancestors) == Step::Over {
             return Step::Over;
         }
         let (text, at) = (self.text, self.current().1);
+        if self.scopes[at].is_test_code {
+            self.note_in_test(node, ancestors);
+        } else if self.rules.is_value(node) || literals::is_list(node) {
+            let compared = literals::compared(&self.site(node, ancestors), |it| self.rules.is_value(it));
+            self.outline.compared_literals.extend(compared);
+        }
         let is_row = self.rules.is_row(node, ancestors);
         let scope = &mut self.scopes[at];
         scope.rows += usize::from(is_row);
         if scope.kind == ScopeKind::Test {
-            scope.arguments.extend(signatures::passed(node, ancestors, text));
+            if let Some((callee, arguments)) = signatures::passed(node, ancestors, text) {
+                scope.callees.insert(callee);
+                scope.arguments.extend(arguments);
+            }
         } else if !scope.is_test_code && words::is_field(node, ancestors) {
             *self.outline.fields.entry(syntax::text_of(node, text).into()).or_default() += 1;
         }
@@ -137,14 +168,33 @@ impl<'a> Reader<'a> {
         Step::Over
     }
 
+    fn note_in_test(&mut self, node: Node<'a>, ancestors: &[Node<'a>]) {
+        if !node.is_named() {
+            return;
+        }
+        let site = self.site(node, ancestors);
+        let mock = (self.rules.mocks)(&site).map(|target| Mock { target, line: syntax::line(node) });
+        let may_judge = assertions::may_judge(&site, &self.imported_helpers) || (self.rules.may_judge)(&site);
+        let unread = assertions::is_unread_comparison(&site).then(|| self.marker(node));
+        let at = self.current().1;
+        self.outline.mocks.extend(mock);
+        self.scopes[at].has_other_judge |= may_judge;
+        self.scopes[at].idle_assertions.extend(unread.map(|marker| IdleAssertion { marker, flaw: Flaw::Unread }));
+    }
+
     fn mark(&mut self, node: Node<'a>, ancestors: &[Node<'a>]) -> Step {
         let site = self.site(node, ancestors);
         let mark = if site.leaves_early() { Some(Mark::Skip(When::Always)) } else { (self.rules.marks)(&site) };
         let Some(mark) = mark else { return Step::Into };
+        let is_of_test = matches!(mark, Mark::Assertion) && site.scope.is_test_code;
+        let flaw = is_of_test.then(|| assertions::flaw(&site, self.rules.is_dropped)).flatten();
         let (marker, at) = (self.marker(node), self.current().1);
         let scope = &mut self.scopes[at];
         match mark {
-            Mark::Assertion => scope.assertions += 1,
+            Mark::Assertion => match flaw {
+                Some(flaw) => scope.idle_assertions.push(IdleAssertion { marker, flaw }),
+                None => scope.assertions += 1,
+            },
             Mark::Row => scope.rows += 1,
             Mark::Skip(when) => scope.skips.push(Skip { marker, when }),
             Mark::Focus => scope.focus = Some(marker),

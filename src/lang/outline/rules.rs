@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::scopes::{Scope, ScopeKind};
-use super::{Outline, When, conditions};
+use super::{MockTarget, Outline, When, conditions};
 use crate::syntax::{self, Node};
 
 pub struct OutlineRules {
@@ -11,6 +11,12 @@ pub struct OutlineRules {
     pub opens: for<'a> fn(&Site<'a, '_>) -> Option<(ScopeKind, Node<'a>)>,
     /// What a node says of the scope that it starts or is in.
     pub marks: fn(&Site) -> Option<Mark>,
+    /// Whether the failure of the assertion at a node is caught and dropped.
+    pub is_dropped: fn(&Site) -> bool,
+    /// Whether a node of test code that is no assertion may fail the test on purpose.
+    pub may_judge: fn(&Site) -> bool,
+    /// What a node of test code replaces by a stand-in.
+    pub mocks: fn(&Site) -> Option<MockTarget>,
     /// The kinds of node that are literals.
     pub values: &'static [&'static str],
     /// The kinds of node that are a table's row, each with the kind of its table.
@@ -27,6 +33,9 @@ pub struct OutlineRules {
 pub const GENERIC: OutlineRules = OutlineRules {
     opens: |_| None,
     marks: |_| None,
+    is_dropped: |_| false,
+    may_judge: |_| false,
+    mocks: |_| None,
     values: &[
         "string",
         "string_literal",

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hasher};
 
-use super::{Argument, Marker, Outline, Skip, TestCase, When, Words};
+use super::{Argument, IdleAssertion, Marker, Outline, Skip, TestCase, When, Words};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum ScopeKind {
@@ -29,8 +29,11 @@ pub struct Scope {
     pub is_test_code: bool,
     pub hasher: DefaultHasher,
     pub words: Words,
+    pub callees: HashSet<String>,
     pub arguments: HashSet<Argument>,
     pub assertions: usize,
+    pub idle_assertions: Vec<IdleAssertion>,
+    pub has_other_judge: bool,
     pub rows: usize,
     pub skips: Vec<Skip>,
     /// An `only`, which skips all outside this scope.
@@ -71,7 +74,7 @@ pub fn gather(mut scopes: Vec<Scope>, outline: &mut Outline) {
             parent.has_subtests = true;
             parent.assertions += test.assertions;
         }
-        (test.words, test.arguments) = (scope.words, scope.arguments);
+        (test.words, test.callees, test.arguments) = (scope.words, scope.callees, scope.arguments);
         outline.tests.push(test);
     }
     outline.tests.reverse();
@@ -84,6 +87,9 @@ fn test(scope: &Scope, scopes: &[Scope], helpers: &HashMap<&str, &Scope>, focus:
     let mut skips: Vec<Skip> = sources.flat_map(|source| &source.skips).take(MAX_FOLLOWED).cloned().collect();
     let unfocused = focus.filter(|_| around.iter().all(|scope| scope.focus.is_none()));
     skips.extend(unfocused.map(|marker| Skip { marker: marker.clone(), when: When::Always }));
+    let with_helpers = || [scope].into_iter().chain(named.iter().map(|(helper, _)| *helper));
+    // A subtest may call a closure of the test around it.
+    let is_judged_around = around[1..].iter().any(|outer| outer.kind == ScopeKind::Test && outer.assertions > 0);
     let suites: Vec<&str> = around[1..].iter().rev().skip(1).map(|scope| &*scope.name).collect();
     TestCase {
         name: scope.name.clone(),
@@ -93,6 +99,8 @@ fn test(scope: &Scope, scopes: &[Scope], helpers: &HashMap<&str, &Scope>, focus:
         last_line: scope.last_line,
         digest: scope.hasher.finish(),
         assertions: scope.assertions + named.iter().map(|(helper, uses)| helper.assertions * uses).sum::<usize>(),
+        idle_assertions: with_helpers().flat_map(|it| &it.idle_assertions).take(MAX_FOLLOWED).cloned().collect(),
+        has_other_judge: with_helpers().any(|it| it.has_other_judge) || is_judged_around,
         rows: scope.rows + named.iter().map(|(helper, _)| helper.rows).sum::<usize>(),
         skips,
         ..TestCase::default()

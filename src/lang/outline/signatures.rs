@@ -28,6 +28,15 @@ pub struct Argument {
     pub text: String,
 }
 
+impl Argument {
+    /// Whether an assertion takes it, as what the code should give.
+    pub fn is_expectation(&self) -> bool {
+        let name = self.callee.to_lowercase();
+        let is_matcher = self.callee.strip_prefix("to").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        is_matcher || ["assert", "equal", "expect", "contain", "error", "fatal"].iter().any(|word| name.contains(word))
+    }
+}
+
 /// For a function, or a declaration that binds one to `name`.
 pub fn signature(node: Node, name: &str, ancestors: &[Node], text: &[u8]) -> Option<Signature> {
     let bound = ["definition", "value", "right"].iter().find_map(|field| node.child_by_field_name(field));
@@ -63,19 +72,18 @@ fn owner(function: Node, ancestors: &[Node], text: &[u8]) -> Option<String> {
     Some(syntax::text_of(name, text).into())
 }
 
-/// The arguments of a call, among a macro's tokens too.
-pub fn passed(node: Node, ancestors: &[Node], text: &[u8]) -> Vec<Argument> {
-    let Some((callee, starts)) = in_macro(node, ancestors, text).or_else(|| {
+/// The callee and the arguments of a call, among a macro's tokens too.
+pub fn passed(node: Node, ancestors: &[Node], text: &[u8]) -> Option<(String, Vec<Argument>)> {
+    let (callee, starts) = in_macro(node, ancestors, text).or_else(|| {
         let name = calls::call(node, text)?.name.into_owned();
         Some((name, calls::arguments(node).iter().map(Node::byte_range).collect()))
-    }) else {
-        return Vec::new();
-    };
+    })?;
     let argument = |(position, range): (usize, std::ops::Range<usize>)| {
         let written = &text[range.start..range.end.min(range.start + MAX_ARGUMENT_BYTES)];
         Argument { callee: callee.clone(), position, text: String::from_utf8_lossy(written).into() }
     };
-    starts.into_iter().enumerate().map(argument).collect()
+    let arguments = starts.into_iter().enumerate().map(argument).collect();
+    Some((callee, arguments))
 }
 
 fn in_macro(node: Node, ancestors: &[Node], text: &[u8]) -> Option<(String, Vec<std::ops::Range<usize>>)> {

@@ -39,12 +39,8 @@ impl Words {
         self.names.contains_key(name) || self.commonplace.contains(name)
     }
 
-    /// Quotes, spacing and letter case do not tell one test from another.
     pub fn add_value(&mut self, node: Node, is_row: bool, text: &[u8]) {
-        let written = syntax::text_of(node, text);
-        let inner = written.find(['"', '\'', '`']).filter(|at| *at < 4).map_or(&*written, |at| &written[at..]);
-        let kept = inner.chars().filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | '`' | '\\'));
-        let value = kept.take(MAX_VALUE_CHARS).collect::<String>().to_lowercase();
+        let value = plain_value(&syntax::text_of(node, text));
         // JUnit writes a row as one string.
         let cells = if is_row { value.split([',', '|']).collect() } else { vec![&*value] };
         for cell in cells {
@@ -57,6 +53,13 @@ impl Words {
             theirs.into_iter().for_each(|(word, count)| *mine.entry(word).or_default() += count);
         }
     }
+}
+
+/// A literal without quotes, spacing and letter case, which do not tell one test from another.
+pub fn plain_value(written: &str) -> String {
+    let inner = written.find(['"', '\'', '`']).filter(|at| *at < 4).map_or(written, |at| &written[at..]);
+    let kept = inner.chars().filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | '`' | '\\'));
+    kept.take(MAX_VALUE_CHARS).collect::<String>().to_lowercase()
 }
 
 /// The `legacy` of `options.legacy`, but not of `options.legacy()`.

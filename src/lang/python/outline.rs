@@ -3,12 +3,17 @@
 use std::collections::HashSet;
 
 use crate::lang::outline::conditions::skipped_if;
-use crate::lang::outline::{GENERIC, Mark, Outline, OutlineRules, ScopeKind, Site, TestCase, When, calls};
+use crate::lang::outline::{
+    GENERIC, Mark, MockTarget, Outline, OutlineRules, ScopeKind, Site, TestCase, When, assertions, calls,
+};
 use crate::syntax::{self, Node};
 
 pub const RULES: OutlineRules = OutlineRules {
     opens,
     marks,
+    is_dropped,
+    may_judge,
+    mocks,
     values: &["string", "integer", "float", "true", "false", "none"],
     rows: &[("tuple", "list"), ("list", "list"), ("dictionary", "list")],
     finish,
@@ -131,6 +136,55 @@ fn skip_named(site: &Site, name: &str, call: Node) -> Option<When> {
         ("skipif" | "skipIf" | "skipUnless" | "importorskip", _) => Some(When::Sometimes),
         ("skip" | "skipTest" | "SkipTest" | "xfail" | "expectedFailure", _) => Some(site.reached()),
         _ => None,
+    }
+}
+
+fn is_dropped(site: &Site) -> bool {
+    let catches_failures = |types: Node| {
+        let is_wide = |name: Node| ["AssertionError", "Exception", "BaseException"].contains(&&*site.text_of(name));
+        syntax::find(types, |node| node.kind() == "identifier" && is_wide(node)).is_some()
+    };
+    let drops = |statement: Node| {
+        let mut handlers = syntax::children(statement).into_iter().filter(|it| it.kind() == "except_clause");
+        let taking = handlers.find(|it| it.named_child_count() == 1 || it.named_child(0).is_some_and(catches_failures));
+        taking.is_some_and(|handler| assertions::swallows(handler, site.text))
+    };
+    let suppresses = |statement: &Node| {
+        let managers = statement.named_child(0).filter(|_| statement.kind() == "with_statement");
+        managers.is_some_and(|managers| site.text_of(managers).contains("suppress(") && catches_failures(managers))
+    };
+    // What pytest raises is no `Exception`.
+    let is_caught = !site.text[site.node.byte_range()].starts_with(b"pytest.");
+    is_caught && (assertions::tries_around(site).any(drops) || site.within.iter().any(suppresses))
+}
+
+/// A call of a fixture, or of a method that the class may have inherited.
+fn may_judge(site: &Site) -> bool {
+    let Some(call) = calls::call(site.node, site.text) else { return false };
+    let function = site.within.iter().find(|node| node.kind() == "function_definition");
+    let parameters = function.and_then(|it| it.child_by_field_name("parameters")).map(syntax::children);
+    let is_fixture = |parameter: &Node| site.text_of(parameter.named_child(0).unwrap_or(*parameter)) == call.name;
+    let is_inherited = call.owner == "self" && !site.file_has(&format!("def {}(", call.name));
+    is_inherited
+        || call.name == "simplefilter"
+        || (call.owner.is_empty() && parameters.iter().flatten().any(is_fixture))
+}
+
+fn mocks(site: &Site) -> Option<MockTarget> {
+    if site.node.kind() == "assignment" {
+        let is_stand_in =
+            |value: &str| value.starts_with("lambda") || value.split('(').next().is_some_and(|it| it.ends_with("Mock"));
+        return MockTarget::assigned(site, is_stand_in).filter(|target| !target.owner.is_empty());
+    }
+    let call =
+        calls::call(site.node, site.text).filter(|call| ["patch", "object", "setattr"].contains(&&*call.name))?;
+    let arguments = calls::arguments(site.node);
+    let only_spies = arguments.iter().any(|argument| site.text_of(*argument).starts_with("wraps"));
+    let first = arguments.first().filter(|_| !only_spies)?;
+    match (first.kind(), &*call.name) {
+        ("string", _) => MockTarget::at_path(&site.text_of(*first)).filter(|target| !target.owner.is_empty()),
+        (_, "patch") => None,
+        _ => MockTarget::in_arguments(site, &arguments),
     }
 }
 

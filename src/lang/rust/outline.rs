@@ -8,6 +8,8 @@ use crate::syntax::{self, Node};
 pub const RULES: OutlineRules = OutlineRules {
     opens,
     marks,
+    is_dropped,
+    may_judge,
     values: &[
         "string_literal",
         "raw_string_literal",
@@ -60,6 +62,7 @@ fn marks(site: &Site) -> Option<Mark> {
         "token_tree" if site.scope.kind == ScopeKind::Test && site.within.is_empty() => {
             test_in_macro(site)?.1.into_iter().find_map(|node| of_attribute(site, node))
         }
+        "identifier" => is_assertion_in_macro(site).then_some(Mark::Assertion),
         _ => calls::call(site.node, site.text)?.asserts().then_some(Mark::Assertion),
     }
 }
@@ -75,5 +78,37 @@ fn of_attribute(site: &Site, node: Node) -> Option<Mark> {
         "should_panic" => Some(Mark::Skip(When::Marginally)),
         "case" | "test_case" => Some(Mark::Row),
         _ => None,
+    }
+}
+
+/// Among another macro's tokens, where the parser sees no call.
+fn is_assertion_in_macro(site: &Site) -> bool {
+    site.text.get(site.node.end_byte()) == Some(&b'!')
+        && site.ancestors.last().is_some_and(|parent| parent.kind() == "token_tree")
+        && site.text_of(site.node).contains("assert")
+}
+
+/// `let _ = catch_unwind(|| …)`.
+fn is_dropped(site: &Site) -> bool {
+    site.within.windows(2).any(|pair| {
+        let is_unused =
+            pair[0].kind() == "expression_statement" || site.text[pair[0].byte_range()].starts_with(b"let _ ");
+        is_unused && calls::call(pair[1], site.text).is_some_and(|call| call.name == "catch_unwind")
+    })
+}
+
+/// An `unwrap`, a `?`, a macro of the project's own, or a bound that only has to compile.
+fn may_judge(site: &Site) -> bool {
+    const PLAIN_MACROS: [&str; 9] =
+        ["vec", "println", "eprintln", "print", "format", "dbg", "json", "matches", "write"];
+    match site.node.kind() {
+        "try_expression" | "type_parameters" | "where_clause" => true,
+        "field_identifier" | "identifier" => {
+            site.text_of(site.node).starts_with("unwrap") || site.text_of(site.node) == "Err"
+        }
+        "macro_invocation" => {
+            calls::call(site.node, site.text).is_some_and(|call| !PLAIN_MACROS.contains(&&*call.name))
+        }
+        _ => false,
     }
 }

@@ -73,4 +73,4 @@ macro_rules! sets {
     )*};
 }
 
-sets!(go, rust, python, javascript, java, tasks, formats, runners);
+sets!(go, rust, python, javascript, java, tasks, formats, runners, look_here);
