@@ -12,6 +12,7 @@ pub mod spawn;
 mod stamp;
 mod stdio;
 mod stopwatch;
+mod usage;
 pub mod wrapper;
 
 pub use files::{
@@ -24,3 +25,4 @@ pub use program::write_program;
 pub use stamp::Stamp;
 pub use stdio::{TimedStdin, names_a_stream};
 pub use stopwatch::Stopwatch;
+pub use usage::usage;

@@ -82,6 +82,14 @@ pub fn spawn(command: &Command, cwd: &Path, more_env: &[(OsString, OsString)]) -
     }
 }
 
+/// Starts a program that needs no shell, in a group of its own and with both of its outputs in one pipe.
+pub fn start(mut process: std::process::Command) -> io::Result<(Child, PipeReader)> {
+    let (reader, writer) = io::pipe()?;
+    process.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    isolate(&mut process);
+    Ok((process.spawn()?, reader))
+}
+
 /// A background group that touches the terminal is stopped, and would hang the run. A new session has
 /// no terminal, but starts more slowly, so it is made only when there is a terminal to keep away.
 fn isolate(process: &mut std::process::Command) {

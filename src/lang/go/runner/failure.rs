@@ -88,7 +88,7 @@ pub fn of_build(output: &str, cwd: &Path) -> Failure {
 }
 
 pub fn of_package(output: &str) -> Failure {
-    let telling = output.lines().filter(|line| !["PASS", "FAIL"].contains(line));
+    let telling = output.lines().filter(|line| !["PASS", "FAIL"].contains(line) && !line.starts_with("FAIL\t"));
     Failure { message: brief(telling).unwrap_or_else(|| "failed outside its tests".to_owned()), ..Failure::default() }
 }
 

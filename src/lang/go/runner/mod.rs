@@ -24,7 +24,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::{fs, io};
 
-use crate::lang::runner::{CopyPaths, Environment, Launch, TestRunner, helper_command, install};
+use super::mutants;
+use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
 use crate::measure::coverage::{self, Measured};
 use crate::model::{NoCoverage, TestId, TestOutcome, TestRun};
 
@@ -87,11 +88,18 @@ impl TestRunner for Runner {
         Ok(())
     }
 
+    fn mutator(&self) -> Option<&'static dyn Mutator> {
+        Some(&mutants::GoMutator)
+    }
+
     fn helper(&self, args: &[OsString]) -> u8 {
         let ended = match args {
             [role, rest @ ..] if role == "test" => test_command::run(rest),
             [role, program, rest @ ..] if role == "binary" => binary::run(program, rest),
             [role, overlay, tool, rest @ ..] if role == "tool" => lines::run_tool(Path::new(overlay), tool, rest),
+            [role, folder, program, rest @ ..] if role == "keep" => {
+                mutants::keep_binary(Path::new(folder), Path::new(program), rest)
+            }
             _ => return 2,
         };
         ended.unwrap_or_else(|error| {

@@ -16,6 +16,7 @@ use super::packages::{self, GoModule};
 use super::results::{PackageResult, ResultReader};
 use super::stream::{GoEvent, read_lines, top_level};
 use super::{RUNNER, settings};
+use crate::lang::go::mutants;
 use crate::lang::runner::{Event, EventLog};
 use crate::model::{Failure, FailureKind, TestId, TestOutcome, TestResult};
 
@@ -77,6 +78,9 @@ impl TestCommand<'_> {
         let request = &self.invocation.request;
         if let Some(only) = &request.only {
             self.select(only);
+        }
+        if let Some(plan) = std::env::var_os(mutants::PLAN_VARIABLE) {
+            return mutants::try_planned(Path::new(&plan), self.invocation, &self.arguments).map(|()| 0);
         }
         if request.stop_at_first_failure {
             self.arguments.set("failfast", "true");

@@ -122,8 +122,15 @@ fn each_test_has_its_place_and_the_kind_of_its_failure() {
     let (run, _) = module.run("go test ./... >/dev/null || true");
 
     assert!(run.stopped_early && run.cut_short.is_empty());
-    let times = regex::Regex::new(r"\d+\.\d+s").unwrap();
-    insta::assert_snapshot!(times.replace_all(&results(&run), "T"), @"");
+    insta::assert_snapshot!(results(&run), @r#"
+    a/x_test.go:2 TestQuiet Passed
+    a/x_test.go:3 TestTable/later Skipped
+    a/x_test.go:3 TestTable/two_words Assertion a/x_test.go:7 "got 1,\nwant 2"
+    a/x_test.go:12 ExampleSign Assertion a/x_test.go:12 "got:\n-1\nwant:\n2"
+    b/x_test.go:2 TestLoad/nil Crash b/x_test.go:3 "panic: runtime error: invalid memory address or nil pointer dereference"
+    NotLoaded c/x_test.go:2 "c/x_test.go:2:28: undefined: a.Gone"
+    Crash :0 "m/d: no database"
+    "#);
 }
 
 #[test]
@@ -220,7 +227,14 @@ func TestChild(t *testing.T) {
     };
 
     let plain = measure("go test ./...");
-    insta::assert_snapshot!(plain, @"");
+    insta::assert_snapshot!(plain, @r#"
+    executable {3, 4, 7, 9, 10, 11, 12, 14, 17, 19, 20, 21, 22, 23, 24, 26, 27, 28}
+    at load {3, 4}
+    ["TestBelow"] {7, 9, 10}
+    ["TestChild"] {17}
+    ["TestWaits"] {19, 20, 21, 22, 26, 27, 28}
+    ["TestB"] {7, 9, 11, 12}
+    "#);
     assert_eq!(measure("go test ./..."), plain, "a second run, which Go could take from its cache");
     assert_eq!(measure("go test -covermode=atomic -coverprofile=ours ./..."), plain);
     module.by_hand("go test -covermode=atomic -coverprofile=theirs ./...");

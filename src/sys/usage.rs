@@ -1,0 +1,24 @@
+//! What a running process has used so far.
+
+use std::time::Duration;
+
+pub struct Usage {
+    pub cpu_time: Duration,
+    /// Resident now.
+    pub memory_bytes: u64,
+}
+
+/// `None` on a system without `/proc`.
+pub fn usage(process: u32) -> Option<Usage> {
+    let stat = std::fs::read(format!("/proc/{process}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    // The name, in parentheses, may hold anything. It is the second field.
+    let fields: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    // SAFETY: it takes a plain number.
+    let setting = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok().filter(|value| *value > 0);
+    Some(Usage {
+        cpu_time: Duration::from_millis((field(14)? + field(15)?) * 1000 / setting(libc::_SC_CLK_TCK)?),
+        memory_bytes: field(24)? * setting(libc::_SC_PAGESIZE)?,
+    })
+}
