@@ -10,7 +10,6 @@ use crate::formats::{self, Change};
 use crate::lang;
 use crate::model::lifecycle::{self, Run};
 use crate::model::{CheckKind, Gravity, Outcome, Rule, Spec, Task, TaskVerdict};
-use crate::toolchains::TestTally;
 use crate::workspace::Tree;
 use crate::{checks, edit, measure, report};
 
@@ -22,7 +21,6 @@ pub fn run(input: &[u8]) {
     let Some(at) = input.iter().position(|byte| *byte == b'\n') else { return };
     let (name, content) = (String::from_utf8_lossy(&input[..at]), &input[at + 1..]);
     match &*name {
-        "output" => count_tests(content),
         "report" => read_reports(content),
         "any.yaml" | "any.json" => edit_everywhere(&name, content),
         "a.go" | "a.rs" | "a.java" | "a.cpp" | "a.cs" | "a.py" | "a.ts" => read_source(&name, content),
@@ -39,16 +37,10 @@ fn read_source(name: &str, content: &[u8]) {
     let _ = lang::outline::outline_as(&file, true);
 }
 
-fn count_tests(output: &[u8]) {
-    let mut tally = TestTally::default();
-    String::from_utf8_lossy(output).lines().for_each(|line| tally.line(line));
-    tally.finish();
-}
-
 fn read_reports(content: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
-    let _ = measure::test_report::read(file.path());
+    let _ = measure::test_report::read_all(Path::new("/"), &file.path().to_string_lossy(), &|_| true);
     for tally in measure::coverage::read(file.path(), Path::new(ROOT), Path::new(ROOT)).unwrap_or_default().values() {
         assert!(tally.covered <= tally.total);
     }

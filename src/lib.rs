@@ -29,7 +29,6 @@ mod schema;
 mod server;
 mod syntax;
 mod sys;
-mod toolchains;
 mod trial;
 mod workspace;
 

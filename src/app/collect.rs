@@ -26,8 +26,8 @@ impl Session<'_> {
     ) -> Result<Vec<Observation>> {
         let (root, jobs) = (&self.project.root, &work.plan.jobs);
         let mut observations = vec![Observation::default(); jobs.len()];
-        let open =
-            |store| Results::open(store, root, jobs, self.project.reports(&self.loaded.specs), named_paths(work));
+        let reports = self.project.reports(&self.loaded.specs);
+        let open = |store| Results::open(store, root, jobs, &reports, named_paths(work));
         let mut results = store.filter(|_| !wanted.is_empty()).map(open);
         let parallelism = self.options.jobs.unwrap_or_else(|| match wanted.len() {
             0 | 1 => 1,

@@ -2,25 +2,38 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::guard::Guarded;
+use super::record::Recorded;
 use super::session::{Session, Work};
+use crate::checks::strength::{Changes, Terms, line_reports};
 use crate::checks::{self, Judge, Known, Subject};
 use crate::config::Level;
 use crate::model::words::{count, last_lines};
 use crate::model::{
-    CheckKind, CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Task, TaskVerdict, Verdict, look_here,
+    Approval, CheckKind, CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Summary, Task, TaskVerdict,
+    Verdict, look_here,
 };
 
-pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
-    let full = session.project.config.level == Level::Full;
-    let mut judge = Judge::new(&work.plan.project, evidence, session.change.as_ref(), full);
-    let mut verdict = Verdict::empty(Conclusion::NothingVerified);
-    if let Some((guard, approvals)) = super::guard::run(session, work) {
-        judge.shared.push(guard);
-        verdict.approvals = approvals;
-    }
-    let change = session.change.as_ref();
-    verdict.base = change.map(|change| change.base.shown());
+/// What the checks found, before anything is written.
+pub struct Judgement {
+    pub checks: Vec<CheckResult>,
+    pub specs: Vec<SpecVerdict>,
+    approvals: Vec<Approval>,
+}
+
+pub fn judge(session: &Session, work: &Work, evidence: &Evidence, guarded: Option<Guarded>) -> Judgement {
+    let (config, change) = (&session.project.config, session.change.as_ref());
+    let full = config.level == Level::Full;
+    let changes = change.map(|change| {
+        Changes::new(change, session.loaded.specs.iter().chain(&change.other_specs).flat_map(|spec| &spec.tasks))
+    });
+    let terms = Terms::of_run(config, change, session.options.accept_guard.as_deref());
+    let mut judge = Judge::new(&work.plan.project, evidence, terms, changes);
+    let (guard, approvals) = guarded.map(|guarded| (guarded.check, guarded.approvals)).unzip();
+    judge.shared.extend(guard);
+    let mut specs = Vec::new();
     let mut selected = work.plan.tasks.iter().zip(&evidence.files);
     let mut unaddressed: Option<Vec<_>> = None;
     for (spec, selection) in session.loaded.specs.iter().zip(&session.selection) {
@@ -44,17 +57,15 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence) -> Verdict {
             judged.passed &= findings.is_empty();
             unaddressed.get_or_insert_default().extend(findings);
         }
-        verdict.specs.push(judged);
+        specs.push(judged);
     }
-    verdict.checks = judge.shared.into_iter().map(|check| check.result).collect();
-    verdict.checks.extend(unaddressed.map(|findings| CheckResult::from_findings(CheckKind::Requirements, findings)));
-    verdict.checks.extend(scope(session, work));
-    verdict.summary.commands_run = evidence.observations.iter().filter(|observation| observation.ran()).count();
-    verdict.summary.commands_run += evidence.proof_runs;
-    verdict.summary.commands_cached = evidence.observations.iter().filter(|observation| observation.cached).count();
-    verdict.look_here = look_here(&verdict.checks, &verdict.specs);
-    shorten_repeated_output(&mut verdict);
-    verdict
+    let of_unowned_lines = judge.unowned_lines();
+    let mut checks: Vec<CheckResult> = judge.shared.into_iter().map(|check| check.result).collect();
+    checks.extend(of_unowned_lines);
+    checks.extend(unaddressed.map(|findings| CheckResult::from_findings(CheckKind::Requirements, findings)));
+    checks.extend(scope(session, work));
+    shorten_repeated_output(&mut checks, &mut specs);
+    Judgement { checks, specs, approvals: approvals.unwrap_or_default() }
 }
 
 pub fn spec_verdict(spec: &Spec, tasks: Vec<TaskVerdict>) -> SpecVerdict {
@@ -83,10 +94,10 @@ fn scope(session: &Session, work: &Work) -> Option<CheckResult> {
 }
 
 /// Keeps the report's size in step with the number of commands, not of the tasks that share them.
-fn shorten_repeated_output(verdict: &mut Verdict) {
+fn shorten_repeated_output(of_run: &mut [CheckResult], specs: &mut [SpecVerdict]) {
     let mut endings: HashMap<usize, Arc<str>> = HashMap::new();
-    let of_tasks = verdict.specs.iter_mut().flat_map(|spec| &mut spec.tasks).flat_map(|task| &mut task.checks);
-    for run in verdict.checks.iter_mut().chain(of_tasks).filter_map(|check| check.run.as_mut()) {
+    let of_tasks = specs.iter_mut().flat_map(|spec| &mut spec.tasks).flat_map(|task| &mut task.checks);
+    for run in of_run.iter_mut().chain(of_tasks).filter_map(|check| check.run.as_mut()) {
         match endings.get(&run.job) {
             Some(ending) => run.output = ending.clone(),
             None => drop(endings.insert(run.job, last_lines(&run.output, 20, 1500).into())),
@@ -94,55 +105,88 @@ fn shorten_repeated_output(verdict: &mut Verdict) {
     }
 }
 
-pub fn summarize(session: &Session, verdict: &mut Verdict) {
-    let having = |test: fn(&TaskVerdict) -> bool| verdict.tasks().filter(|task| test(task)).count();
-    let (passed, failed) = (having(|task| task.result.passed()), having(|task| task.result == Outcome::Fail));
-    let (skipped, waiting) = (having(|task| task.result == Outcome::Skipped), having(|task| task.awaiting_review));
-    let summary = &mut verdict.summary;
-    (summary.passed, summary.failed, summary.skipped, summary.awaiting_review) = (passed, failed, skipped, waiting);
-    verdict.conclusion = match () {
-        () if !verdict.errors.is_empty() => Conclusion::Error,
-        () if failed > 0 || verdict.checks.iter().any(CheckResult::blocks) => Conclusion::Failed,
-        () if waiting > 0 => Conclusion::AwaitingReview,
-        () if passed > 0 || affects_no_task(session, verdict) => Conclusion::Passed,
-        () => Conclusion::NothingVerified,
+/// The one place where a run's verdict is made.
+pub fn verdict(
+    session: &Session,
+    evidence: &Evidence,
+    judgement: Judgement,
+    mut recorded: Recorded,
+    duration: Duration,
+) -> Verdict {
+    let Judgement { checks, specs, approvals } = judgement;
+    let specs: Vec<SpecVerdict> = specs.into_iter().map(|spec| recorded.complete(spec)).collect();
+    let summary = summary(&specs, evidence, duration);
+    let conclusion = if !recorded.errors.is_empty() {
+        Conclusion::Error
+    } else if summary.failed > 0 || checks.iter().any(CheckResult::blocks) {
+        Conclusion::Failed
+    } else if summary.awaiting_review > 0 {
+        Conclusion::AwaitingReview
+    } else if summary.passed > 0 || affects_no_task(session, &specs) {
+        Conclusion::Passed
+    } else {
+        Conclusion::NothingVerified
     };
-    if verdict.conclusion == Conclusion::NothingVerified {
-        verdict.reason = Some(why_nothing(session, verdict));
+    let change = session.change.as_ref();
+    Verdict {
+        passed: match conclusion {
+            Conclusion::NothingVerified => session.options.allow_empty,
+            other => matches!(other, Conclusion::Passed | Conclusion::AwaitingReview),
+        },
+        reason: (conclusion == Conclusion::NothingVerified).then(|| why_nothing(session, &specs)),
+        base: change.map(|change| change.base.shown()),
+        look_here: look_here(&checks, &specs),
+        summary,
+        checks,
+        specs,
+        lines: change.map(|_| line_reports(evidence.strengths.all.iter())).unwrap_or_default(),
+        approvals,
+        warnings: [&session.loaded.warnings[..], &recorded.warnings].concat(),
+        errors: recorded.errors,
+        ..Verdict::empty(conclusion)
     }
-    verdict.passed = match verdict.conclusion {
-        Conclusion::NothingVerified => session.options.allow_empty,
-        other => matches!(other, Conclusion::Passed | Conclusion::AwaitingReview),
-    };
-    verdict.warnings.splice(..0, session.loaded.warnings.iter().cloned());
+}
+
+fn tasks(specs: &[SpecVerdict]) -> impl Iterator<Item = &TaskVerdict> {
+    specs.iter().flat_map(|spec| &spec.tasks)
+}
+
+fn summary(specs: &[SpecVerdict], evidence: &Evidence, duration: Duration) -> Summary {
+    let having = |test: fn(&TaskVerdict) -> bool| tasks(specs).filter(|task| test(task)).count();
+    Summary {
+        passed: having(|task| task.result.passed()),
+        failed: having(|task| task.result == Outcome::Fail),
+        skipped: having(|task| task.result == Outcome::Skipped),
+        awaiting_review: having(|task| task.awaiting_review),
+        commands_run: evidence.observations.iter().filter(|seen| seen.ran()).count() + evidence.trial_runs,
+        commands_cached: evidence.observations.iter().filter(|seen| seen.cached).count(),
+        duration_ms: duration.as_millis() as u64,
+    }
 }
 
 /// With `--since`, a change that concerns no task passes, but one whose tasks nothing checks does not.
-fn affects_no_task(session: &Session, verdict: &Verdict) -> bool {
+fn affects_no_task(session: &Session, specs: &[SpecVerdict]) -> bool {
     let config = &session.project.config;
-    let has_gate = config.enabled && (!verdict.specs.is_empty() || !config.checks.is_empty());
-    session.change.is_some() && has_gate && !verdict.tasks().any(TaskVerdict::lacks_checks)
+    let has_gate = config.enabled && (!specs.is_empty() || !config.checks.is_empty());
+    session.change.is_some() && has_gate && !tasks(specs).any(TaskVerdict::lacks_checks)
 }
 
-fn why_nothing(session: &Session, verdict: &Verdict) -> String {
+fn why_nothing(session: &Session, specs: &[SpecVerdict]) -> String {
     let project = &session.project;
     if !project.config.enabled {
         return project.config.why_off();
     }
-    if project.sources.is_empty() && verdict.specs.is_empty() {
+    if project.sources.is_empty() && specs.is_empty() {
         return project.why_no_specs();
     }
-    if verdict.specs.is_empty() {
+    if specs.is_empty() {
         let specs = count(project.sources.len(), "spec");
         return format!(
             "none of the {specs} has a verification block: name one, pass --all, or run `autospec verify generate --all`"
         );
     }
     let mut reasons: BTreeMap<&str, usize> = BTreeMap::new();
-    verdict
-        .tasks()
-        .filter_map(|task| task.reason.as_deref())
-        .for_each(|reason| *reasons.entry(reason).or_default() += 1);
+    tasks(specs).filter_map(|task| task.reason.as_deref()).for_each(|reason| *reasons.entry(reason).or_default() += 1);
     let listed: Vec<String> =
         reasons.iter().take(4).map(|(reason, tasks)| format!("{} ({reason})", count(*tasks, "task"))).collect();
     let skipped =

@@ -4,14 +4,21 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use super::session::{Session, Work};
+use super::strength::Lab;
 use crate::checks::RunCheck;
 use crate::config::Config;
 use crate::guard::{self, Change, Concern, Side};
 use crate::model::pattern::Pattern;
 use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task, TaskKey};
 
-/// The `guard` check and the approvals that the change added. Both cover every spec, whichever the run is about.
-pub fn run(session: &Session, work: &Work) -> Option<(RunCheck, Vec<Approval>)> {
+/// Both cover every spec, whichever the run is about.
+pub struct Guarded {
+    pub check: RunCheck,
+    /// Those that the change added.
+    pub approvals: Vec<Approval>,
+}
+
+pub fn run(session: &Session, work: &Work, lab: &Lab) -> Option<Guarded> {
     let change = session.change.as_ref().filter(|_| session.project.config.enabled)?;
     let (project, of_run) = (&session.project, &session.loaded.specs[..]);
     let specs =
@@ -25,6 +32,13 @@ pub fn run(session: &Session, work: &Work) -> Option<(RunCheck, Vec<Approval>)> 
     };
     let pairs = change.pairs(of_run);
     let mut concerns = guard::inspect(&sides, &pairs);
+    let accusations: Vec<&Finding> = concerns.iter().map(|concern| &concern.finding).collect();
+    let by_runs = lab.base_tests(&work.compared_steps(session), &pairs, &accusations);
+    for (position, warning) in by_runs.cleared {
+        concerns[position].finding = warning;
+    }
+    concerns.extend(by_runs.added.into_iter().map(|finding| Concern { finding, task: None }));
+    concerns.sort_by_key(|concern| concern.finding.severity);
     let fails = concerns.iter().any(|concern| concern.finding.severity == Severity::Critical);
     let accepted = session.options.accept_guard.as_ref().filter(|_| fails);
     if accepted.is_some() {
@@ -39,7 +53,7 @@ pub fn run(session: &Session, work: &Work) -> Option<(RunCheck, Vec<Approval>)> 
         .current
         .iter()
         .flat_map(|((spec, task), earlier)| guard::added_approvals(spec, task, earlier.map(|(_, earlier)| earlier)));
-    Some((RunCheck::of_tasks(check, landed), approvals.collect()))
+    Some(Guarded { check: RunCheck::of_tasks(check, landed), approvals: approvals.collect() })
 }
 
 /// For each selected task, the gravest of the findings about its entry or its files, which may be gone by now.

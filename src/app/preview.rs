@@ -2,6 +2,7 @@
 
 use super::conclude::spec_verdict;
 use super::session::{Options, Session};
+use super::strength::Share;
 use crate::checks::{Known, command_check};
 use crate::error::Result;
 use crate::model::{CheckKind, CheckOutcome, CheckResult, Conclusion, Observation, Problem, TaskVerdict, Verdict};
@@ -14,7 +15,6 @@ pub fn preview(options: &Options) -> Result<Verdict> {
     verdict.base = session.change.as_ref().map(|change| change.base.shown());
     verdict.warnings.clone_from(&session.loaded.warnings);
     verdict.checks = planned_checks(&work.plan.project);
-    let proofs = super::proof::planned(&session, &work);
     let mut selected = work.plan.tasks.iter().zip(&work.files);
     for (spec, selection) in session.loaded.specs.iter().zip(&session.selection) {
         let (known, mut tasks) = (Known::new(spec), Vec::new());
@@ -26,7 +26,7 @@ pub fn preview(options: &Options) -> Result<Verdict> {
                     .checks
                     .extend(task.requirement_links().next().map(|_| unrun(CheckKind::Requirements, true, None)));
                 listed.checks.extend(planned_checks(planned));
-                listed.checks.extend(proofs.contains(&task.key()).then(|| unrun(CheckKind::Proof, true, None)));
+                listed.checks.extend(work.shares.of(task).into_iter().flat_map(trials));
                 listed
                     .checks
                     .extend(verdict.checks.iter().map(|check| check.on_task(CheckOutcome::Skipped, Vec::new())));
@@ -55,6 +55,13 @@ pub fn preview(options: &Options) -> Result<Verdict> {
 
 fn unrun(kind: CheckKind, required: bool, limit: Option<f64>) -> CheckResult {
     CheckResult { required, limit, ..CheckResult::skipped(kind) }
+}
+
+/// They run only if the tests pass first.
+fn trials(share: &Share) -> Vec<CheckResult> {
+    let asked = [(CheckKind::Proof, share.demands.proves), (CheckKind::Mutation, share.demands.mutants.is_some())];
+    let planned = asked.into_iter().filter(|(_, is_asked)| *is_asked && !share.steps.is_empty());
+    planned.map(|(kind, _)| unrun(kind, true, None)).collect()
 }
 
 fn planned_checks(planned: &Planned) -> Vec<CheckResult> {

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::formats::{self, Source};
 use crate::lang::is_source;
 use crate::model::{Gravity, Problem, Spec};
+use crate::workspace::DeclaredReports;
 use crate::workspace::{Tree, find_root, map_many};
 
 pub struct Project {
@@ -70,9 +71,10 @@ impl Project {
     }
 
     /// The report files that checks declare. Source never counts, or naming it would hide its changes.
-    pub fn reports<'a>(&'a self, specs: &'a [Spec]) -> HashSet<&'a str> {
+    pub fn reports<'a>(&'a self, specs: &'a [Spec]) -> DeclaredReports<'a> {
         let checks = specs.iter().flat_map(|spec| &spec.tasks).map(|task| task.checks()).chain([&self.config.checks]);
-        checks.flat_map(|checks| checks.reports()).map(String::as_str).filter(|path| !is_source(path)).collect()
+        let paths = checks.flat_map(|checks| checks.reports()).map(String::as_str);
+        DeclaredReports::new(&self.root, paths.filter(|path| !is_source(path)).collect())
     }
 
     /// Tells the files that a run writes, which are no part of anyone's work.

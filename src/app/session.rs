@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::since::Earlier;
+use super::strength::{self, Shares};
 use super::{Loaded, Project};
 use crate::change::Change;
 use crate::config::Level;
@@ -51,6 +52,7 @@ pub struct Work<'a> {
     pub tasks: Vec<(&'a Spec, &'a Task)>,
     pub files: Vec<TaskFiles>,
     pub plan: Plan<'a>,
+    pub shares: Shares<'a>,
 }
 
 impl<'a> Session<'a> {
@@ -89,13 +91,13 @@ impl<'a> Session<'a> {
         let mut resolver = Resolver::new(&self.project.root);
         let files: Vec<TaskFiles> = tasks.iter().map(|(_, task)| resolver.task_files(task)).collect();
         let config = &self.project.config;
-        let plan = if config.enabled && (!tasks.is_empty() || self.change.is_some()) {
-            plan::plan(config, &tasks.iter().map(|(_, task)| *task).collect::<Vec<_>>(), &files)
-                .map_err(Error::Invalid)?
-        } else {
-            Plan::default()
-        };
-        Ok(Work { tasks, files, plan })
+        if !config.enabled || (tasks.is_empty() && self.change.is_none()) {
+            return Ok(Work { tasks, files, plan: Plan::default(), shares: Shares::default() });
+        }
+        let selected: Vec<&Task> = tasks.iter().map(|(_, task)| *task).collect();
+        let mut plan = plan::plan(config, &selected, &files).map_err(Error::Invalid)?;
+        let shares = strength::divide(self, &selected, &files, &mut plan);
+        Ok(Work { tasks, files, plan, shares })
     }
 
     pub fn writes(&self) -> bool {

@@ -7,10 +7,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::session::{Options, Session, Work};
+use super::strength::{Fates, Lab};
 use crate::error::{Error, Result};
 use crate::exec::Events;
 use crate::lang::is_source;
-use crate::model::{Observation, Problem};
+use crate::model::{Evidence, Fate, Observation, Problem};
 use crate::sys::signals;
 use crate::workspace::{Contents, Held, digest_bytes, digest_file, map_many, save_report};
 
@@ -32,6 +33,9 @@ struct Part {
     sources: String,
     /// By position in the plan, which is the same wherever the sources are.
     observations: BTreeMap<usize, Observation>,
+    /// What became of its share of the mutants.
+    #[serde(default)]
+    fates: BTreeMap<String, Fate>,
 }
 
 /// Returns how many commands were this shard's, and how many there are.
@@ -40,16 +44,27 @@ pub fn run(options: &Options, shard: Shard, path: &Path, events: Events) -> Resu
     let work = session.work()?;
     let sources = sources(&session, &work)?;
     let share: Vec<usize> = (0..work.plan.jobs.len()).filter(|at| at % shard.of == shard.number - 1).collect();
-    let observations = session.collect(&work, share.clone(), session.cache().as_ref(), events)?;
-    let observations = share.iter().map(|at| (*at, observations[*at].clone())).collect();
-    let part = Part { autospec_verify_evidence: FORMAT, shard, sources, observations };
+    // To choose its mutants, a shard has to know which test reaches which line.
+    let mut needed = work.shares.mutated_jobs();
+    needed.extend(&share);
+    let store = session.cache();
+    let observations = session.collect(&work, Vec::from_iter(needed), store.as_ref(), events)?;
+    let evidence = Evidence { observations, ..Evidence::default() };
+    let pool = session.pool(store.as_ref(), events);
+    let lab = Lab::new(&session, &work, &evidence, &pool, Fates::new(BTreeMap::new(), Some(shard)));
+    let fates = lab.try_mutants(&work.shares);
+    pool.finish();
+    signals::check()?;
+    let observations = share.iter().map(|at| (*at, evidence.observations[*at].clone())).collect();
+    let part = Part { autospec_verify_evidence: FORMAT, shard, sources, observations, fates };
     save_report(path, &serde_json::to_vec(&part).unwrap_or_default())?;
     Ok((share.len(), work.plan.jobs.len()))
 }
 
-pub(super) fn read_parts(session: &Session, work: &Work) -> Result<Vec<Observation>> {
+pub(super) fn read_parts(session: &Session, work: &Work) -> Result<(Vec<Observation>, Fates)> {
     let sources = sources(session, work)?;
     let (mut numbers, mut of, mut observations) = (BTreeMap::new(), None, BTreeMap::new());
+    let mut fates = BTreeMap::new();
     for path in &session.options.from_evidence {
         let part = read_part(path)?;
         let refuse =
@@ -70,18 +85,19 @@ pub(super) fn read_parts(session: &Session, work: &Work) -> Result<Vec<Observati
             return refuse(format!("shard {} is given twice", part.shard.number), "pass each shard's file once");
         }
         observations.extend(part.observations);
+        fates.extend(part.fates);
     }
     let of = of.unwrap_or(1);
     let lacking = || Error::new("the evidence lacks a command of the plan", "run the shards again");
-    match (1..=of).find(|number| !numbers.contains_key(number)) {
-        Some(number) => Err(Error::new(
+    if let Some(number) = (1..=of).find(|number| !numbers.contains_key(number)) {
+        return Err(Error::new(
             format!("the evidence of shard {number}/{of} is missing"),
             "pass the file of every shard to --from-evidence",
-        )),
-        None => (0..work.plan.jobs.len())
-            .map(|at| observations.remove(&at).filter(|seen| seen.ending != Default::default()).ok_or_else(lacking))
-            .collect(),
+        ));
     }
+    let observation =
+        |at| observations.remove(&at).filter(|seen| seen.ending != Default::default()).ok_or_else(lacking);
+    Ok(((0..work.plan.jobs.len()).map(observation).collect::<Result<_>>()?, Fates::new(fates, None)))
 }
 
 fn read_part(path: &Path) -> Result<Part> {

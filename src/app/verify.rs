@@ -1,11 +1,12 @@
-//! The main job: select, plan, collect, judge, record.
+//! The main job: select, plan, collect, try, judge, record.
 
 use std::time::Instant;
 
 use super::session::{Options, Session, Work};
-use super::{conclude, debt, proof, record, shard, since, standing, survey};
+use super::strength::{Fates, Lab};
+use super::{conclude, debt, guard, record, shard, since, source_facts, standing};
 use crate::config::Level;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exec::Events;
 use crate::model::Verdict;
 use crate::model::trace::Trace;
@@ -32,27 +33,26 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
     let store = session.cache();
     // Taken first: a file that changes while the commands run must look stale, not verified.
     let fingerprints = fingerprints(&session, &work);
-    let observations = if options.from_evidence.is_empty() || !project.config.enabled {
-        session.collect(&work, (0..work.plan.jobs.len()).collect(), store.as_ref(), events)?
+    let (observations, fates) = if options.from_evidence.is_empty() || !project.config.enabled {
+        (session.collect(&work, (0..work.plan.jobs.len()).collect(), store.as_ref(), events)?, Fates::default())
     } else {
         shard::read_parts(&session, &work)?
     };
-    let mut evidence =
-        survey::survey(&project.root, &work, observations, store.as_ref(), project.config.level == Level::Full);
+    let full = project.config.level == Level::Full;
+    let mut evidence = source_facts::gather(&project.root, &work, observations, store.as_ref(), full);
+
     let pool = session.pool(store.as_ref(), events);
     evidence.debt = debt::study(&session, &work, &evidence, &pool);
-    proof::prove(&session, &work, &mut evidence, &pool)?;
-    evidence.proof_runs = pool.finish();
-    let mut verdict = conclude::judge(&session, &work, &evidence);
+    let lab = Lab::new(&session, &work, &evidence, &pool, fates);
+    let (strengths, guarded) = pool.join(|| lab.examine(&work.shares), || guard::run(&session, &work, &lab));
+    evidence.strengths = strengths;
+    evidence.trial_runs = pool.finish();
+
+    let judgement = conclude::judge(&session, &work, &evidence, guarded);
     signals::check()?;
-    match record::record(&session, &mut verdict, fingerprints, store.as_ref()) {
-        Err(interrupted @ Error::Interrupted(_)) => return Err(interrupted),
-        Err(error) => verdict.errors = error.problems().to_vec(),
-        Ok(()) => {}
-    }
-    conclude::summarize(&session, &mut verdict);
+    let recorded = record::record(&session, &judgement, fingerprints, store.as_ref())?;
+    let verdict = conclude::verdict(&session, &evidence, judgement, recorded, started.elapsed());
     since::remember_base(&session, &verdict);
-    verdict.summary.duration_ms = started.elapsed().as_millis() as u64;
     let traces =
         if options.traces { standing::after_run(project, &session.loaded.specs, &verdict) } else { Vec::new() };
     Ok(Report { verdict, traces })

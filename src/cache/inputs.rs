@@ -1,11 +1,11 @@
 //! The content and mode of many files as one digest, reading only those that changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::SystemTime;
 
 use super::{Rewrites, Store};
-use crate::workspace::{Digest, Held, digest_bytes, digest_file, map_many};
+use crate::workspace::{DeclaredReports, Digest, Held, digest_bytes, digest_file, map_many};
 
 /// The index is saved in parts of this many files, each of which fits the store.
 const INDEX_PART: usize = 50_000;
@@ -40,8 +40,7 @@ pub struct Inputs<'a> {
     root: &'a Path,
     store: &'a Store,
     rewrites: Rewrites,
-    /// Declared reports, which commands write.
-    outputs: HashSet<&'a Path>,
+    outputs: &'a DeclaredReports<'a>,
     /// Content by stamp, from earlier runs.
     index: HashMap<Digest, Digest>,
     /// The part of it that still holds, and what this run added.
@@ -49,7 +48,7 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(root: &'a Path, store: &'a Store, outputs: HashSet<&'a Path>) -> Self {
+    pub fn new(root: &'a Path, store: &'a Store, outputs: &'a DeclaredReports<'a>) -> Self {
         let mut index = HashMap::new();
         for part in (0..).map_while(|part| store.get(&store.key(&format!("index {part}"), root))) {
             let (digests, _) = part.as_chunks::<16>();
@@ -80,7 +79,7 @@ impl<'a> Inputs<'a> {
 
     /// `None` for what counts as absent.
     fn file(&self, held: &Held, now: SystemTime) -> Option<File> {
-        if !self.outputs.is_empty() && self.outputs.contains(&*held.path) {
+        if self.outputs.contains(&held.path.to_string_lossy()) {
             return None;
         }
         let stamp = digest_bytes(&held.stamp.bytes());

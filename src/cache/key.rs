@@ -42,14 +42,14 @@ const VOLATILE: [&str; 27] = [
     "CI_PIPELINE_",
 ];
 
-pub struct Keys<'a> {
-    root: &'a Path,
+pub struct Keys {
+    root: PathBuf,
     shared: blake3::Hasher,
     programs: HashMap<(OsString, PathBuf, String), Option<Stamp>>,
 }
 
-impl<'a> Keys<'a> {
-    pub fn new(store: &Store, root: &'a Path) -> Self {
+impl Keys {
+    pub fn new(store: &Store, root: &Path) -> Self {
         let is_volatile = |name: &str| {
             name == "_"
                 || VOLATILE.iter().any(|known| name == *known || (known.ends_with('_') && name.starts_with(known)))
@@ -62,7 +62,7 @@ impl<'a> Keys<'a> {
         for (name, value) in variables {
             shared.update(&[0]).update(name.as_encoded_bytes()).update(b"=").update(value.as_encoded_bytes());
         }
-        Self { root, shared, programs: HashMap::new() }
+        Self { root: root.to_owned(), shared, programs: HashMap::new() }
     }
 
     pub fn of(&mut self, job: &Job, files: &blake3::Hash) -> Key {

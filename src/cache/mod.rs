@@ -9,11 +9,12 @@ pub use key::Keys;
 pub use results::Results;
 pub use store::Store;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::edit::Rewrite;
 use crate::error::Result;
+use crate::workspace::DeclaredReports;
 use crate::workspace::{Contents, Digest, digest_bytes};
 
 /// For each file that we wrote: its digest now, and the digest that it had before we did, if it existed.
@@ -40,8 +41,8 @@ pub fn note_rewrites(store: &Store, root: &Path, saved: &[Rewrite]) {
 }
 
 /// The whole tree, as a command without `inputs` is keyed by it. `reports` are left out, since commands write them.
-pub fn tree_digest(store: &Store, root: &Path, reports: HashSet<&str>) -> Result<blake3::Hash> {
-    let mut inputs = inputs::Inputs::new(root, store, reports.into_iter().map(Path::new).collect());
+pub fn tree_digest(store: &Store, root: &Path, reports: &DeclaredReports) -> Result<blake3::Hash> {
+    let mut inputs = inputs::Inputs::new(root, store, reports);
     let seen = inputs.look(&Contents::list(root)?.whole(&[])?);
     inputs.save_index();
     Ok(seen.content)

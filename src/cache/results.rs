@@ -1,6 +1,6 @@
 //! Passes from earlier runs, and how long each command took.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Inputs, Seen};
@@ -9,6 +9,7 @@ use super::store::{Key, Store};
 use crate::error::Result;
 use crate::model::{Job, Observation};
 use crate::workspace::Contents;
+use crate::workspace::DeclaredReports;
 
 type Patterns = Option<BTreeSet<String>>;
 
@@ -34,10 +35,10 @@ impl<'a> Results<'a> {
         store: &'a Store,
         root: &'a Path,
         jobs: &'a [Job],
-        reports: HashSet<&'a str>,
+        reports: &'a DeclaredReports<'a>,
         named: Vec<PathBuf>,
     ) -> Self {
-        let inputs = Inputs::new(root, store, reports.into_iter().map(Path::new).collect());
+        let inputs = Inputs::new(root, store, reports);
         let (seen, folders) = Default::default();
         let mut results = Self { root, store, jobs, inputs, named, contents: None, seen, folders, before: Vec::new() };
         results.list_again();

@@ -61,29 +61,6 @@ impl LineDiff {
             None => Some(line),
         }
     }
-
-    /// Today's text with the chosen hunks as they were, in today's line ends.
-    pub fn put_back(&self, is_chosen: impl Fn(&Hunk) -> bool) -> Vec<u8> {
-        let (old, new): (Vec<_>, Vec<_>) = (lines(&self.before).collect(), lines(&self.after).collect());
-        let model = new.iter().chain(&old).find(|line| line.ends_with(b"\n"));
-        let line_end: &[u8] = if model.is_some_and(|line| line.ends_with(b"\r\n")) { b"\r\n" } else { b"\n" };
-        let index = |line: u32| line as usize - 1;
-        let (mut kept, mut next): (Vec<&[u8]>, usize) = (Vec::new(), 0);
-        for hunk in self.hunks.iter().filter(|hunk| is_chosen(hunk)) {
-            kept.extend(&new[next..index(hunk.after.start)]);
-            kept.extend(old[index(hunk.before.start)..index(hunk.before.end)].iter().map(|line| text(line)));
-            next = index(hunk.after.end);
-        }
-        kept.extend(&new[next..]);
-        let mut content = if self.after.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
-        for line in kept {
-            content.extend(line);
-            if !line.ends_with(b"\n") {
-                content.extend(line_end);
-            }
-        }
-        content
-    }
 }
 
 /// Each with its line end.
@@ -113,23 +90,21 @@ mod tests {
     }
 
     #[test]
-    fn one_hunk_is_put_back_in_todays_line_ends() {
+    fn an_edited_or_removed_line_has_no_place_today() {
         let diff = diff("a\nb\nc\nd\n", "new\r\na\r\nB\r\nc\r\n");
         assert_eq!(diff.lines, [1, 3].into_iter().collect());
         assert_eq!([1, 2, 3, 4].map(|line| diff.line_now(line)), [Some(2), None, Some(4), None]);
-        assert_eq!(diff.put_back(|hunk| hunk.after.contains(&3)), b"new\r\na\r\nb\r\nc\r\n");
     }
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn all_hunks_put_back_give_the_base_and_kept_lines_keep_their_text(
+        fn kept_lines_keep_their_text(
             before in "([a-d]?\n){0,12}",
             after in "([a-d]?\n){0,12}",
         ) {
             let diff = diff(&before, &after);
-            prop_assert_eq!(diff.put_back(|_| true), before.as_bytes());
             for (line, text) in (1..).zip(before.lines()) {
                 if let Some(now) = diff.line_now(line) {
                     prop_assert_eq!(after.lines().nth(now as usize - 1), Some(text));

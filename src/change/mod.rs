@@ -2,6 +2,8 @@
 //! they are.
 
 mod called;
+mod cases;
+mod code;
 mod lines;
 mod owners;
 mod pairs;
@@ -11,7 +13,9 @@ mod tasks;
 mod tests;
 
 pub use called::CalledFiles;
-pub use lines::{Hunk, LineDiff};
+pub use cases::{TestFile, TestFiles, has_word};
+pub use code::whole_file;
+pub use lines::LineDiff;
 pub use pairs::{Entry, Pairs};
 pub use tasks::TaskChange;
 
@@ -153,6 +157,15 @@ impl Change {
         self.work.iter().filter(|path| is_source(path) || !self.describes_work(path))
     }
 
+    /// The same above the root and inside submodules.
+    pub fn beyond_product(&self) -> impl Iterator<Item = &String> {
+        self.beyond.iter().filter(|path| is_source(path) || !self.describes_work(path))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// The changed source files, without tests.
     pub fn sources(&self) -> impl Iterator<Item = &String> {
         self.work.iter().filter(|path| is_product_source(path))
@@ -173,7 +186,7 @@ impl Change {
         is_source(path) || is_manifest(path) || self.is_submodule(path) || (is_old && !reads::is_for_people(path))
     }
 
-    fn is_submodule(&self, path: &str) -> bool {
+    pub fn is_submodule(&self, path: &str) -> bool {
         self.submodules.contains(path)
     }
 

@@ -4,9 +4,12 @@ use std::collections::HashMap;
 
 use super::attribution::RunCheck;
 use super::requirements::{self, Known};
-use super::{command, complexity, coverage, debt, files, lint, proof, standing, stubs};
+use super::strength::{self, Changes, Terms};
+use super::{command, complexity, coverage, debt, files, lint, standing, stubs};
 use crate::change::Change;
-use crate::model::{CheckKind, CheckOutcome, CheckResult, Depth, Evidence, Outcome, Task, TaskFiles, TaskVerdict};
+use crate::model::{
+    CheckKind, CheckOutcome, CheckResult, Depth, Evidence, Grade, Outcome, Strength, Task, TaskFiles, TaskVerdict,
+};
 use crate::plan::{Planned, Step};
 
 /// Hundreds of tasks may share one command, and each would repeat all that it found.
@@ -14,7 +17,9 @@ const OWN_DIAGNOSTICS: usize = 100;
 
 pub struct Judge<'a> {
     evidence: &'a Evidence,
-    full: bool,
+    /// Those of the run, from which each task's follow.
+    terms: Terms<'a>,
+    changes: Option<Changes<'a>>,
     project_tests: Option<Step<'a>>,
     /// The checks of the run that tasks depend on.
     pub shared: Vec<RunCheck>,
@@ -32,7 +37,8 @@ pub struct Subject<'a> {
 
 impl<'a> Judge<'a> {
     /// Judges the project's checks.
-    pub fn new(project: &Planned<'a>, evidence: &'a Evidence, change: Option<&Change>, full: bool) -> Self {
+    pub fn new(project: &Planned<'a>, evidence: &'a Evidence, terms: Terms<'a>, changes: Option<Changes<'a>>) -> Self {
+        let change = changes.as_ref().map(|changes| changes.change);
         let debt = evidence.debt.as_ref();
         let commands = project.commands.iter().map(|step| {
             let observation = &evidence.observations[step.job];
@@ -43,12 +49,24 @@ impl<'a> Judge<'a> {
         let complexity =
             project.complexity.iter().map(|check| complexity::check(check, &evidence.project_sources, evidence));
         let shared = commands.chain(coverage.chain(complexity).map(|result| RunCheck::new(result, change))).collect();
-        Self { evidence, full, project_tests: project.tests(), shared }
+        Self { evidence, terms, changes, project_tests: project.tests(), shared }
+    }
+
+    /// The checks of the changed lines that no task owns.
+    pub fn unowned_lines(&self) -> Vec<CheckResult> {
+        let Some(strength) = self.evidence.strengths.of_run() else { return Vec::new() };
+        let mut checks = strength::checks(Some(strength), None, &self.terms);
+        checks.extend(stubs::check(&[], Some(&strength.code), self.evidence, false));
+        checks
     }
 
     pub fn task(&self, subject: &Subject) -> TaskVerdict {
         let task = subject.task;
-        let mut checks = self.own_checks(subject);
+        let is_untouched = self.changes.as_ref().is_some_and(|changes| changes.pass_over(task));
+        let strength = self.evidence.strengths.of(task).filter(|_| !is_untouched);
+        let tests = subject.planned.tests().or(self.project_tests);
+        let terms = self.terms.of_task(task, subject.change, tests.is_none_or(|step| step.check.must_pass));
+        let mut checks = self.own_checks(subject, strength, &terms);
         let shared = if task.rules.depth == Depth::Everything { &self.shared[..] } else { &[] };
         let checked = checks.iter().any(|check| is_evidence(check, task)) || shared.iter().any(|check| check.verifies);
         let backed = checks.iter().chain(shared.iter().map(|check| &check.result)).any(|check| check.run.is_some());
@@ -56,17 +74,33 @@ impl<'a> Judge<'a> {
             checks.push(standing::no_command());
         }
         checks.extend(shared.iter().map(|check| check.on_task(task, &subject.files.all, subject.change)));
-        let (result, reason) = match self.conclude(&checks, checked) {
-            Ok(result) => (result, None),
-            Err(reason) => (Outcome::Skipped, Some(reason)),
+        let result = match self.conclude(&checks, checked) {
+            Ok(result) => result,
+            Err(reason) => return TaskVerdict { checks, ..TaskVerdict::skipped(task, reason) },
         };
-        TaskVerdict { result, reason, checks, ..TaskVerdict::skipped(task, String::new()) }
+        let mut commands =
+            checks.iter().chain(shared.iter().map(|check| &check.result)).filter(|check| check.run.is_some());
+        let commands_passed = backed && !commands.any(|check| check.blocks() && check.kind != CheckKind::Proof);
+        let grade = if is_untouched { Grade::None } else { strength::grade(strength, &terms, commands_passed) };
+        let (tests, test_count) = strength.and_then(|strength| strength::task_tests(strength, self.evidence)).unzip();
+        let owned = strength.filter(|_| terms.has_base);
+        TaskVerdict {
+            result,
+            evidence: Some(grade),
+            shared: owned.is_some() && subject.change.is_some_and(|change| change.of(task).is_shared),
+            sources: owned.into_iter().flat_map(|strength| strength.code.files.keys().cloned()).collect(),
+            tests: tests.unwrap_or_default(),
+            test_count,
+            reason: None,
+            checks,
+            ..TaskVerdict::skipped(task, String::new())
+        }
     }
 
-    fn own_checks(&self, subject: &Subject) -> Vec<CheckResult> {
+    fn own_checks(&self, subject: &Subject, strength: Option<&Strength>, terms: &Terms) -> Vec<CheckResult> {
         let Subject { task, planned, files, .. } = *subject;
-        let evidence = self.evidence;
-        let mut checks = Vec::from_iter(files::check(task, files, self.full, subject.change));
+        let (evidence, full) = (self.evidence, terms.is_full());
+        let mut checks = Vec::from_iter(files::check(task, files, full, subject.change));
         checks.extend(requirements::check(task, subject.requirements));
         if task.rules.depth != Depth::Everything {
             return checks;
@@ -77,9 +111,10 @@ impl<'a> Judge<'a> {
         let sources = has_files.then_some(&*files.sources);
         checks.extend(planned.coverage.iter().filter_map(|planned| coverage::check(planned, sources, evidence)));
         checks.extend(planned.complexity.iter().map(|check| complexity::check(check, &files.sources, evidence)));
-        checks.extend(stubs::check(&files.sources, evidence, self.full));
-        let tests = planned.tests().or(self.project_tests);
-        checks.extend(evidence.proofs.get(&task.key()).map(|proof| proof::check(task, tests, proof)));
+        let owned = strength.filter(|_| terms.is_liable).map(|strength| &*strength.code);
+        checks.extend(stubs::check(&files.sources, owned, evidence, full));
+        let no_change = self.changes.as_ref().and_then(|changes| changes.findings(task, strength, full));
+        checks.extend(strength::checks(strength, no_change, terms));
         checks.extend(standing::dependencies(task, subject.siblings));
         checks
     }
@@ -117,6 +152,7 @@ fn is_evidence(check: &CheckResult, task: &Task) -> bool {
     match check.kind {
         CheckKind::Files => task.declared_files().next().is_some() || task.rules.needs_command,
         CheckKind::Stubs | CheckKind::Dependencies | CheckKind::Proof | CheckKind::Change => false,
+        CheckKind::ChangedCoverage | CheckKind::Mutation => false,
         _ => true,
     }
 }

@@ -36,6 +36,7 @@ pub fn record(verdict: &TaskVerdict, scope: Option<&CheckResult>, shifts: impl F
     }
     Record {
         result: verdict.result,
+        evidence: verdict.evidence,
         timestamp: Record::now(),
         checks,
         issues,
@@ -57,9 +58,9 @@ fn summary_of(check: &CheckResult) -> (Option<&'static str>, bool) {
         Stubs => (Some("output_quality"), false),
         Scope | Guard => (Some("scope_validation"), false),
         Dependencies | Commands => (None, false),
-        Command | Types | Tests | Coverage | Change | ChangedCoverage | Proof | Mutation => {
-            (Some("integration_ready"), true)
-        }
+        // It runs only in some runs, which would otherwise each rewrite the record.
+        Change => (None, check.failed()),
+        Command | Types | Tests | Coverage | ChangedCoverage | Proof | Mutation => (Some("integration_ready"), true),
     }
 }
 

@@ -7,9 +7,9 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::observe::observe;
 use super::{Event, Events};
+use crate::lang::tools::exclusive_tool;
 use crate::model::{Ending, Job, Observation};
 use crate::sys::signals;
-use crate::toolchains::exclusive_tool;
 
 pub struct Runner<'a> {
     pub root: &'a Path,

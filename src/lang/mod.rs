@@ -36,7 +36,6 @@ pub use test_files::{holds_shared_fixtures, is_named_by_folder, is_test_file};
 pub use crate::syntax::{Parsed, Support, Unsupported};
 use c_family::{CFamily, Dialect};
 use runner::TestRunner;
-pub use rust::inline_tests;
 
 /// The first that has a file's extension is its language.
 const LANGUAGES: [&dyn Language; 9] = [
@@ -55,6 +54,12 @@ const LANGUAGES: [&dyn Language; 9] = [
 pub fn of(path: &str) -> Option<&'static dyn Language> {
     let extension = extension(path);
     LANGUAGES.into_iter().find(|language| language.has_extension(&extension))
+}
+
+/// The same for two files in one language.
+pub fn position(path: &str) -> Option<usize> {
+    let extension = extension(path);
+    LANGUAGES.iter().position(|language| language.has_extension(&extension))
 }
 
 /// Whether the file holds a program, even in a language that cannot be measured.

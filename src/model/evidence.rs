@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckKind, Command, CommandCheck, Complexity, Coverage, Debt, LintReport, Mention, NoCoverage, Proof, Stub,
-    TaskKey, TestId, TestRun,
+    CheckKind, Command, CommandCheck, Complexity, Coverage, Debt, LintReport, Mention, NoCoverage, Strengths, Stub,
+    TestId, TestPosition, TestResult, TestRun,
 };
 
 /// A distinct command, with all that the checks which name it ask for.
@@ -169,7 +169,13 @@ pub struct Evidence {
     pub source_times: HashMap<String, SystemTime>,
     /// Present when only new problems block.
     pub debt: Option<Debt>,
-    pub proofs: HashMap<TaskKey, Proof>,
-    /// How many commands ran in the scratch copy.
-    pub proof_runs: usize,
+    pub strengths: Strengths,
+    /// How many commands ran in scratch copies.
+    pub trial_runs: usize,
+}
+
+impl Evidence {
+    pub fn test_at(&self, (job, at): TestPosition) -> Option<&TestResult> {
+        self.observations.get(job)?.test_run.as_ref()?.tests.get(at)
+    }
 }

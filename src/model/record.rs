@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CheckOutcome, Severity};
+use super::{CheckOutcome, Grade, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -26,6 +26,8 @@ impl Outcome {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub result: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Grade>,
     pub timestamp: String,
     pub checks: BTreeMap<String, CheckOutcome>,
     pub issues: Vec<Issue>,

@@ -94,7 +94,14 @@ pub struct Task {
     pub rules: Rules,
 }
 
+/// Tells a task from those of every spec: its file, line and id.
+pub type TaskKey = (Arc<str>, u32, String);
+
 impl Task {
+    pub fn key(&self) -> TaskKey {
+        (self.place.file.clone(), self.place.line, self.id.clone())
+    }
+
     pub fn declared_files(&self) -> impl Iterator<Item = &Mention> {
         self.files.iter().chain(self.block.iter().flat_map(|block| &block.files))
     }

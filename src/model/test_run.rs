@@ -16,7 +16,18 @@ pub struct TestId {
     pub name: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+impl TestId {
+    /// Itself, or else the test of its file with the most alike name. A test that holds others is listed only
+    /// when it fails, and a name with parameters may depend on the code.
+    pub fn nearest<'a>(&self, known: impl IntoIterator<Item = &'a Self>) -> Self {
+        let likeness = |other: &&Self| {
+            (*other == self, self.name.bytes().zip(other.name.bytes()).take_while(|(a, b)| a == b).count())
+        };
+        known.into_iter().filter(|other| other.file == self.file).max_by_key(likeness).unwrap_or(self).clone()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TestOutcome {
     Passed,

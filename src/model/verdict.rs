@@ -1,11 +1,15 @@
 //! The outcome of a run. Serialized, it is the JSON report.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CheckKind, Finding, Highlight, Outcome, Place, Problem, Rule, Severity, Task, TestCounts};
+use super::{
+    CheckKind, Finding, Grade, Highlight, LineReport, Outcome, Place, Problem, Rule, Severity, Task, TaskTest,
+    TestCounts,
+};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Verdict {
@@ -24,6 +28,9 @@ pub struct Verdict {
     /// The checks of the run: project checks, `scope` and `guard`.
     pub checks: Vec<CheckResult>,
     pub specs: Vec<SpecVerdict>,
+    /// With `--since`, by file: the changed lines that were measured.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub lines: BTreeMap<String, LineReport>,
     /// With `--since`: the approvals that the change added to the task files.
     pub approvals: Vec<Approval>,
     pub warnings: Vec<Problem>,
@@ -85,6 +92,21 @@ pub struct TaskVerdict {
     pub id: String,
     pub title: String,
     pub result: Outcome,
+    /// How much its result says about its own work. A task that was not judged has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Grade>,
+    /// Another task owns some of the same lines, so the grade is theirs together.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
+    /// With `--since`: the source files whose changed lines are its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
+    /// At most 50 of the tests that executed its lines, those that noticed a fault first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<TaskTest>,
+    /// How many such tests there are, where that was measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_count: Option<usize>,
     /// Why it was skipped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -228,6 +250,11 @@ impl TaskVerdict {
             id: task.id.clone(),
             title: task.title.clone(),
             result: Outcome::Skipped,
+            evidence: None,
+            shared: false,
+            sources: Vec::new(),
+            tests: Vec::new(),
+            test_count: None,
             reason: Some(reason),
             awaiting_review: false,
             change: None,
@@ -250,6 +277,7 @@ impl Verdict {
             summary: Summary::default(),
             checks: Vec::new(),
             specs: Vec::new(),
+            lines: BTreeMap::new(),
             approvals: Vec::new(),
             warnings: Vec::new(),
             errors: Vec::new(),

@@ -1,6 +1,5 @@
 //! The outcomes of earlier runs' trials. Unlike a check's, a trial's failure is worth keeping.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -9,20 +8,20 @@ use serde::de::DeserializeOwned;
 
 use crate::cache::{Keys, Store, tree_digest};
 use crate::model::Job;
+use crate::workspace::DeclaredReports;
 
 pub struct Memory<'a> {
     store: &'a Store,
     root: &'a Path,
-    /// Declared reports, which are no part of the tree.
-    reports: HashSet<&'a str>,
+    reports: DeclaredReports<'a>,
     /// The tree when it was first needed. `None` when it cannot be read.
     tree: OnceLock<Option<blake3::Hash>>,
-    keys: Mutex<Keys<'a>>,
+    keys: Mutex<Keys>,
     unsaved: Mutex<Vec<(blake3::Hash, Vec<u8>)>>,
 }
 
 impl<'a> Memory<'a> {
-    pub fn new(store: &'a Store, root: &'a Path, reports: HashSet<&'a str>) -> Self {
+    pub fn new(store: &'a Store, root: &'a Path, reports: DeclaredReports<'a>) -> Self {
         let keys = Mutex::new(Keys::new(store, root));
         Self { store, root, reports, tree: OnceLock::new(), keys, unsaved: Mutex::default() }
     }
@@ -56,7 +55,7 @@ impl<'a> Memory<'a> {
     }
 
     fn read_tree(&self) -> Option<blake3::Hash> {
-        let digest = tree_digest(self.store, self.root, self.reports.clone());
+        let digest = tree_digest(self.store, self.root, &self.reports);
         digest.inspect_err(|error| tracing::debug!("the trials are not cached: {error}")).ok()
     }
 }

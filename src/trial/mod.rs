@@ -13,6 +13,7 @@ pub use pool::Pool;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::model::{Job, TestId, Wants};
 
@@ -63,6 +64,11 @@ impl Trial {
 
     pub fn measuring(mut self, files: impl IntoIterator<Item = String>) -> Self {
         self.job.wants.lines.extend(files);
+        self
+    }
+
+    pub fn within(mut self, timeout: Duration) -> Self {
+        self.job.timeout = timeout;
         self
     }
 

@@ -1,6 +1,7 @@
 //! Reading the user's tree: its root, its documents, and the files behind a task's paths.
 
 mod contents;
+mod declared_reports;
 mod digest;
 mod endings;
 mod files;
@@ -8,6 +9,7 @@ mod own_reports;
 mod tree;
 
 pub use contents::{Contents, Held};
+pub use declared_reports::DeclaredReports;
 pub use digest::{Digest, Fingerprints, digest_bytes, digest_file};
 pub use endings::{Endings, Fit};
 pub use files::{Resolver, walk};

@@ -27,6 +27,10 @@ pub fn is_own_report(path: &Path) -> bool {
     opens_own_report(&head(path))
 }
 
+pub(super) fn is_junit(path: &Path) -> bool {
+    opens_junit(&head(path))
+}
+
 fn head(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
     // Opening a pipe would block.

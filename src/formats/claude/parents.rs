@@ -83,6 +83,7 @@ fn derive(folder: &Folder, at: usize, children: &BTreeSet<String>, resolver: &mu
         checks: [(DERIVED_CHECK.to_owned(), outcome)].into(),
         issues,
         notes: "Derived from its subtasks.".to_owned(),
+        evidence: None,
         fingerprint: None,
         action: None,
         tool: Signature::AutospecVerify,

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{Environment, TestRunner, events};
+use crate::lang::shell::is_inert;
 use crate::measure::coverage::Measured;
-use crate::model::{Command, NoCoverage, TestId, TestRun};
-use crate::toolchains::is_inert;
+use crate::model::{Command, Coverage, NoCoverage, TestId, TestRun};
 
 /// What is wanted of a run besides its results. Paths are from the root, and may be in any language.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -100,10 +100,12 @@ impl Instruments {
         (all != TestRun::default()).then_some(all)
     }
 
-    pub fn coverage(&self) -> Result<Measured, NoCoverage> {
+    pub fn coverage(&self) -> Result<Coverage, NoCoverage> {
         let mut measured = Measured::default();
         crate::lang::runners().try_for_each(|runner| runner.coverage(&self.launch(runner), &mut measured))?;
-        Ok(measured)
+        let mut coverage = measured.into_coverage();
+        coverage.retain(|file, _| !crate::lang::is_test_file(file) && !file.starts_with(['/', '?']));
+        if coverage.is_empty() { Err(nothing_measured()) } else { Ok(coverage) }
     }
 
     fn launch(&self, runner: &dyn TestRunner) -> Launch<'_> {
@@ -115,4 +117,12 @@ impl Instruments {
             folder: self.folder.join(runner.name()),
         }
     }
+}
+
+pub fn nothing_measured() -> NoCoverage {
+    NoCoverage::BadReport(
+        "no coverage was measured: the command ran no test runner that can be followed. \
+         Have it write a report, and name that in `coverage_report`"
+            .to_owned(),
+    )
 }

@@ -14,7 +14,7 @@ pub mod tests;
 
 pub use environment::Environment;
 pub use events::{Event, EventLog};
-pub use instruments::{Instruments, Launch, Request};
+pub use instruments::{Instruments, Launch, Request, nothing_measured};
 pub use kit::install;
 pub use mutator::{Mutator, Workbench};
 
@@ -33,10 +33,6 @@ const HELPER_FLAG: &str = "--runner-helper";
 pub trait TestRunner: Sync {
     /// Names its folder and its helper.
     fn name(&self) -> &'static str;
-
-    fn is_ready(&self) -> bool {
-        true
-    }
 
     /// Prepares any command that may run tests, in whatever language, so it has to be cheap and harmless.
     fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()>;
@@ -78,13 +74,13 @@ pub struct CopyPaths<'a> {
     pub cwd: &'a Path,
 }
 
+pub fn mutator_of(path: &str) -> Option<&'static dyn Mutator> {
+    super::runners().filter_map(|runner| runner.mutator()).find(|mutator| mutator.reads(path))
+}
+
 /// The line that is started, which differs from the user's only where it would undo our variables.
 pub fn amended(line: &str) -> String {
     super::runners().fold(line.to_owned(), |line, runner| runner.amend(&line).unwrap_or(line))
-}
-
-pub fn is_ready(name: &str) -> bool {
-    super::runners().any(|runner| runner.name() == name && runner.is_ready())
 }
 
 /// The words that start this program as the runner's helper. Its own arguments follow them.

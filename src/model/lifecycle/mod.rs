@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Action, Decision, LAST_ATTEMPT, Mode, Record, Review, Round, Rules, State, Status, Stored};
+use super::{Action, Decision, Grade, LAST_ATTEMPT, Mode, Record, Review, Round, Rules, State, Status, Stored};
 
 /// What one run found out about a task.
 pub struct Run {
@@ -77,7 +77,9 @@ pub fn store(old: &Stored, mut record: Record) -> Stored {
         Stored::Ours(before) => {
             record.previous.clone_from(&before.previous);
             let timestamp = before.timestamp.clone();
-            if **before == (Record { timestamp, ..record.clone() }) {
+            // A record from before there were grades gets one when there is something to say.
+            let evidence = record.evidence.filter(|grade| before.evidence.is_some() || *grade > Grade::Suite);
+            if **before == (Record { timestamp, evidence, ..record.clone() }) {
                 return old.clone();
             }
         }

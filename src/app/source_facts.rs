@@ -23,7 +23,7 @@ struct Needs {
     stubs: bool,
 }
 
-pub fn survey(root: &Path, work: &Work, observations: Vec<Observation>, store: Option<&Store>, full: bool) -> Evidence {
+pub fn gather(root: &Path, work: &Work, observations: Vec<Observation>, store: Option<&Store>, full: bool) -> Evidence {
     let mut evidence = Evidence { observations, files: work.files.clone(), ..Evidence::default() };
     if evidence.observations.iter().any(Observation::ran) {
         // A command may have made, or removed, a file that a task names.

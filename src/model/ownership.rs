@@ -1,0 +1,55 @@
+//! The source that a task, or the run, answers for.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::{LineSet, Stub};
+
+/// Under `--since` its changed lines, and otherwise its whole files. Tests are never among them.
+#[derive(Clone, Debug, Default)]
+pub struct OwnedCode {
+    /// A removed file is here too, with no line.
+    pub files: BTreeMap<String, OwnedFile>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct OwnedFile {
+    pub lines: LineSet,
+    /// Those whose syntax changed, and that have something to run.
+    pub functions: Vec<OwnedFunction>,
+    /// Those in its lines.
+    pub stubs: Vec<Stub>,
+    /// Why its functions are not known.
+    pub unread: Option<String>,
+    /// Its lines hold code that the base lacks, and not only comments or what is left after a removal.
+    pub adds_code: bool,
+    /// Other tasks answer for the rest of the file's change.
+    pub is_part: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OwnedFunction {
+    pub name: String,
+    pub lines: RangeInclusive<u32>,
+    pub body: RangeInclusive<u32>,
+    /// Its lines at the base. `None` for a new one.
+    pub earlier: Option<RangeInclusive<u32>>,
+}
+
+impl OwnedCode {
+    pub fn functions(&self) -> impl Iterator<Item = (&String, &OwnedFunction)> {
+        self.files.iter().flat_map(|(path, file)| file.functions.iter().map(move |function| (path, function)))
+    }
+
+    /// The files that have a line or a function to measure.
+    pub fn measurable(&self) -> impl Iterator<Item = (&String, &OwnedFile)> {
+        self.files.iter().filter(|(_, file)| !file.lines.is_empty() || !file.functions.is_empty())
+    }
+}
+
+impl OwnedFile {
+    /// The innermost of its functions around a line.
+    pub fn function_at(&self, line: u32) -> Option<&OwnedFunction> {
+        self.functions.iter().rfind(|function| function.lines.contains(&line))
+    }
+}

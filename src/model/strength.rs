@@ -1,0 +1,154 @@
+//! What the tests did with some owned code: whether they ran it, need it, and would notice a fault in it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::{CommandRun, Fate, LineSet, OwnedCode, OwnedFunction, Task, TaskKey, TestId};
+
+/// A job of the plan, and a position among the tests that it reported.
+pub type TestPosition = (usize, usize);
+
+/// Tasks that own the same code, with the same tests, have one strength.
+#[derive(Debug, Default)]
+pub struct Strengths {
+    pub all: Vec<Strength>,
+    pub by_task: HashMap<TaskKey, usize>,
+    /// That of the code which no task owns.
+    pub unowned: Option<usize>,
+}
+
+impl Strengths {
+    pub fn of(&self, task: &Task) -> Option<&Strength> {
+        self.all.get(*self.by_task.get(&task.key())?)
+    }
+
+    pub fn of_run(&self) -> Option<&Strength> {
+        self.all.get(self.unowned?)
+    }
+}
+
+/// Each part is `None` when it was not asked for, or when the tests failed first.
+#[derive(Debug, Default)]
+pub struct Strength {
+    pub code: Arc<OwnedCode>,
+    pub exercise: Option<Exercise>,
+    pub proof: Option<Proof>,
+    pub mutation: Option<Mutation>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Exercise {
+    /// For each measured file, what became of its owned lines.
+    pub files: BTreeMap<String, Execution>,
+    /// How many owned functions ran.
+    pub executed: usize,
+    pub unexecuted: Vec<(String, OwnedFunction)>,
+    /// The files with code that were to be measured and could not be, each with the reason.
+    pub unmeasured: BTreeMap<String, String>,
+    /// The passing tests that executed its lines or functions.
+    pub tests: BTreeSet<TestPosition>,
+    /// Some of it ran outside every test, so any test may depend on it.
+    pub concerns_any_test: bool,
+    /// What making the functions raise showed, where measuring saw none of them run.
+    pub raising: Option<Raising>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Execution {
+    pub ran: LineSet,
+    pub missed: LineSet,
+}
+
+#[derive(Clone, Debug)]
+pub enum Raising {
+    /// These went red, so they run the functions where measuring cannot see.
+    Red(BTreeSet<TestPosition>),
+    Green,
+    /// Why the trial shows nothing.
+    Unknown(String),
+}
+
+impl Exercise {
+    /// Whether passing tests executed one of its functions or, when it has none, of its lines.
+    pub fn is_exercised(&self) -> bool {
+        let has_functions = self.executed > 0 || !self.unexecuted.is_empty();
+        let ran_a_line = self.files.values().any(|file| !file.ran.is_empty());
+        self.executed > 0 || self.is_indirect() || (!has_functions && ran_a_line)
+    }
+
+    pub fn is_indirect(&self) -> bool {
+        matches!(self.raising, Some(Raising::Red(_)))
+    }
+
+    /// It has functions, all were measured, and none ran.
+    pub fn ran_no_function(&self) -> bool {
+        self.executed == 0 && !self.unexecuted.is_empty() && self.unmeasured.is_empty() && !self.is_indirect()
+    }
+}
+
+/// What the tests did with the code put back as it was.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub outcome: Reverted,
+    /// The trial behind it, where one ran.
+    pub run: Option<CommandRun>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reverted {
+    /// With the tests that failed, where the runner names them.
+    Failed(BTreeSet<TestId>),
+    NotLoaded,
+    Passed,
+    /// Why nothing can be said, and the end of the output that shows it.
+    Unproven(String, Option<String>),
+    /// Why the scratch copy could not be made.
+    NoScratch(String),
+    /// `--fail-fast` ended the run first.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Mutation {
+    /// Without those that did not build.
+    pub tried: Vec<TriedMutant>,
+    /// How many more were chosen, and not tried before the time ran out.
+    pub untried: usize,
+    /// The tests that failed by an assertion on some mutant.
+    pub noticed_by: BTreeSet<TestId>,
+    /// The tests that the change added or edited or, if none of these reaches the lines, all that do.
+    pub changes_tests: BTreeSet<TestId>,
+    /// Those tests were tried on every mutant that they reach, and killed none by an assertion.
+    pub is_unnoticed: bool,
+    /// Why some or all of the code could not be mutated.
+    pub gaps: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TriedMutant {
+    pub file: String,
+    pub line: u32,
+    pub function: Option<String>,
+    /// What was replaced, and by what.
+    pub edit: [String; 2],
+    /// The whole lines, before and after.
+    pub lines: [String; 2],
+    pub fate: Fate,
+}
+
+impl Mutation {
+    pub fn survivors(&self) -> impl Iterator<Item = &TriedMutant> {
+        self.tried.iter().filter(|mutant| mutant.fate == Fate::Survived)
+    }
+}
+
+impl Strength {
+    /// The tests that failed with the lines put back, or by an assertion with the lines broken.
+    pub fn noticing_tests(&self) -> impl Iterator<Item = &TestId> {
+        let reverted = self.proof.iter().filter_map(|proof| match &proof.outcome {
+            Reverted::Failed(tests) => Some(tests),
+            _ => None,
+        });
+        reverted.chain(self.mutation.iter().map(|mutation| &mutation.noticed_by)).flatten()
+    }
+}
