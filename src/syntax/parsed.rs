@@ -21,11 +21,15 @@ pub struct Parser {
     pub grammar: Grammar,
     /// A better tree for text in which the grammar found errors, with every byte in its place.
     pub retry: fn(Grammar, &[u8]) -> Option<Tree>,
+    pub embedded: Option<EmbeddedCode>,
 }
+
+/// For a file that holds code among other text: its grammar, and the text as code alone, with every byte in its place.
+type EmbeddedCode = fn(&[u8]) -> Support<(Grammar, Vec<u8>)>;
 
 impl Parser {
     pub fn new(grammar: Grammar) -> Self {
-        Self { grammar, retry: |_, _| None }
+        Self { grammar, retry: |_, _| None, embedded: None }
     }
 
     fn parse(self, text: &[u8]) -> Option<Tree> {
@@ -100,7 +104,10 @@ impl Parsed {
     fn make_tree(&self) -> Support<Tree> {
         let parser = self.parser.ok_or_else(|| Unsupported::file_type(&self.path))?;
         self.check_readable()?;
-        let tree = recent::tree(parser.grammar, &self.text, || parser.parse(&self.text));
+        let embedded = parser.embedded.map(|code_in| code_in(&self.text)).transpose()?;
+        let (grammar, code) =
+            embedded.as_ref().map_or((parser.grammar, &self.text), |(grammar, code)| (*grammar, code));
+        let tree = recent::tree(grammar, code, || Parser { grammar, ..parser }.parse(code));
         tree.ok_or_else(|| Unsupported::new(1, format!("it takes over {} s to parse", MAX_PARSE_TIME.as_secs())))
     }
 }

@@ -1,6 +1,7 @@
-//! JavaScript and TypeScript, with JSX.
+//! JavaScript and TypeScript, with JSX, and the scripts of Vue and Svelte.
 
 mod complexity;
+mod components;
 mod linters;
 pub mod mutants;
 mod older_syntax;
@@ -27,7 +28,7 @@ pub struct JavaScript;
 
 impl Language for JavaScript {
     fn has_extension(&self, extension: &str) -> bool {
-        EXTENSIONS.contains(&extension)
+        EXTENSIONS.contains(&extension) || components::EXTENSIONS.contains(&extension)
     }
 
     fn is_test_name(&self, stem: &str, _: &str) -> bool {
@@ -49,7 +50,8 @@ impl Language for JavaScript {
             "tsx" => Grammar::Tsx,
             _ => Grammar::Javascript,
         };
-        Some(Parser { grammar, retry: older_syntax::retry })
+        let embedded = components::EXTENSIONS.contains(&extension).then_some(components::program as _);
+        Some(Parser { grammar, retry: older_syntax::retry, embedded })
     }
 
     fn keywords(&self) -> &'static [&'static str] {

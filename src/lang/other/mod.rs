@@ -15,7 +15,7 @@ use crate::syntax::{Grammar, Node, Parsed, Parser, Support, Unsupported, childre
 const WITHOUT_GRAMMAR: &str = "adb ads asm astro bat cbl cl clj cljc cljs cmd cob coffee cr d \
     dart el elm erl f f03 f08 f77 f90 f95 fish for fs fsx gd gleam hack hrl hs hx jl lhs lisp ml \
     mli mojo move nim odin pas ps1 psm1 purs pxd pyx r raku res rkt s sc scala scm sml sol sv \
-    svelte swift v vala vb vbs vhd vhdl vue zig zsh";
+    swift v vala vb vbs vhd vhdl zig zsh";
 
 const KOTLIN_STUBS: StubRules = StubRules { markers: &["todo("], marker_at: kotlin_marker, ..THROWING };
 const UNKNOWN_STUBS: StubRules = StubRules { are_complete: false, ..THROWING };

@@ -39,7 +39,7 @@ impl Language for Python {
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
-        Some(Parser { grammar: Grammar::Python, retry: older_syntax::retry })
+        Some(Parser { retry: older_syntax::retry, ..Parser::new(Grammar::Python) })
     }
 
     fn keywords(&self) -> &'static [&'static str] {

@@ -9,6 +9,8 @@ const MAX_TRACE_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Default)]
 pub struct JunitCase {
+    /// The names of the suites around it, outermost first.
+    pub suites: Vec<String>,
     pub class: String,
     pub name: String,
     /// As the report spells it.
@@ -56,6 +58,7 @@ struct JunitReader {
     has_suite: bool,
     /// The file of each open suite.
     suite_files: Vec<Option<String>>,
+    suite_names: Vec<String>,
     case: Option<JunitCase>,
     failure: Option<JunitFailure>,
 }
@@ -66,8 +69,12 @@ impl JunitReader {
             (b"testsuites" | b"testsuite", _) => {
                 self.has_suite = true;
                 self.suite_files.push(self.file_of(element));
+                self.suite_names.extend((element.name() == b"testsuite").then(|| attribute(element, "name")));
             }
-            (b"testcase", _) => self.case = Some(JunitCase { file: self.file_of(element), ..case(element) }),
+            (b"testcase", _) => {
+                self.case =
+                    Some(JunitCase { file: self.file_of(element), suites: self.suite_names.clone(), ..case(element) });
+            }
             (b"failure" | b"error", _) => self.failure = Some(failure(element)),
             (b"skipped", Some(case)) if case.outcome == TestOutcome::Passed => case.outcome = TestOutcome::Skipped,
             (b"flakyFailure" | b"flakyError", Some(case)) => case.flaky = true,
@@ -83,7 +90,10 @@ impl JunitReader {
 
     fn close(&mut self, name: &[u8]) {
         match (name, &mut self.case) {
-            (b"testsuites" | b"testsuite", _) => drop(self.suite_files.pop()),
+            (b"testsuites" | b"testsuite", _) => {
+                self.suite_files.pop();
+                self.suite_names.pop();
+            }
             (b"testcase", _) => self.report.cases.extend(self.case.take()),
             (b"failure" | b"error", Some(case)) => {
                 let latest = self.failure.take();

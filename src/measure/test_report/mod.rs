@@ -8,7 +8,9 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use junit::JunitReport;
+pub use junit::{JunitCase, JunitFailure, read as read_junit};
 use place::CasePlacer;
+pub use place::failure;
 
 use crate::model::pattern::Pattern;
 use crate::model::{TestCounts, TestRun};

@@ -12,7 +12,7 @@ pub fn is_spared(file: &Parsed, node: Node, ancestors: &[Node]) -> bool {
     match node.kind() {
         "import_statement" | "decorator" | "enum_declaration" | "ERROR" => true,
         "throw_statement" => true,
-        "call_expression" => is_logging(file, node) || is_loading(file, node),
+        "call_expression" => is_logging(file, node) || is_declaring(file, node),
         "expression_statement" | "if_statement" => only_logs(file, node),
         "arguments" => ancestors.last().is_some_and(|call| makes_error(file, *call)),
         _ => syntax::is_comment(node) || is_type(node),
@@ -35,8 +35,11 @@ fn is_logging(file: &Parsed, call: Node) -> bool {
     }
 }
 
-fn is_loading(file: &Parsed, call: Node) -> bool {
-    ["require", "import", "Symbol"].contains(&callee(file, call).as_str())
+fn is_declaring(file: &Parsed, call: Node) -> bool {
+    // Vue's compiler reads the arguments of its macros as they are written.
+    let macros = ["defineProps", "defineEmits", "defineModel", "defineOptions", "withDefaults"];
+    let callee = callee(file, call);
+    ["require", "import", "Symbol"].iter().chain(&macros).any(|name| *name == callee)
 }
 
 fn makes_error(file: &Parsed, call: Node) -> bool {

@@ -1,24 +1,27 @@
-//! The test runners of JavaScript: jest, vitest, mocha and Node's own.
+//! The test runners of JavaScript: jest, vitest, mocha, Playwright, and those of Node, Bun and Deno.
 //!
-//! A preload in `NODE_OPTIONS` follows each runner from inside its process, so no flag or reporter is added.
+//! A preload in `NODE_OPTIONS` follows each runner in Node from inside its process, so no flag is added.
 
 mod coverage;
 mod lines;
 pub mod places;
+mod runtimes;
 mod script;
 mod source_map;
 mod takes;
 #[cfg(test)]
 pub mod tests;
 
+use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 
 use crate::lang::runner::{Environment, Launch, Mutator, TestRunner, install};
 use crate::measure::coverage::Measured;
 use crate::model::{NoCoverage, TestRun};
 use takes::Takes;
 
-const KIT: [(&str, &str); 14] = [
+const KIT: [(&str, &str); 15] = [
     ("bin/node", include_str!("scripts/node.sh")),
     ("preload.cjs", include_str!("scripts/preload.cjs")),
     ("attach.cjs", include_str!("scripts/attach.cjs")),
@@ -30,11 +33,14 @@ const KIT: [(&str, &str); 14] = [
     ("jest.cjs", include_str!("scripts/jest.cjs")),
     ("mocha.cjs", include_str!("scripts/mocha.cjs")),
     ("node-test.cjs", include_str!("scripts/node-test.cjs")),
+    ("playwright.cjs", include_str!("scripts/playwright.cjs")),
     ("vitest.cjs", include_str!("scripts/vitest.cjs")),
     ("vitest-tasks.cjs", include_str!("scripts/vitest-tasks.cjs")),
     ("vitest-worker.cjs", include_str!("scripts/vitest-worker.cjs")),
 ];
 
+/// Holds the launch's folder.
+const LAUNCH_VARIABLE: &str = "AUTOSPEC_JS";
 /// What the processes of a run tell each other. A run inside a test must not inherit the outer one's.
 const RUN_STATE: [&str; 3] = ["AUTOSPEC_JS_OWNER", "AUTOSPEC_JS_RUNNER", "AUTOSPEC_JS_FILE"];
 
@@ -48,7 +54,7 @@ impl TestRunner for Runner {
     fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()> {
         let kit = install(&KIT)?;
         launch.save_request()?;
-        env.set_path("AUTOSPEC_JS", &launch.folder);
+        env.set_path(LAUNCH_VARIABLE, &launch.folder);
         for name in RUN_STATE {
             if env.get(name).is_some() {
                 env.set(name, "");
@@ -59,7 +65,7 @@ impl TestRunner for Runner {
         if env.which("node").is_some() {
             env.prepend("PATH", ":", &kit.join("bin").to_string_lossy());
         }
-        Ok(())
+        runtimes::wrap_installed(env)
     }
 
     fn complete(&self, launch: &Launch, run: &mut TestRun) {
@@ -71,6 +77,14 @@ impl TestRunner for Runner {
     fn coverage(&self, launch: &Launch, measured: &mut Measured) -> Result<(), NoCoverage> {
         coverage::add(launch.root, &Takes::read(&launch.folder), measured);
         Ok(())
+    }
+
+    fn helper(&self, args: &[OsString]) -> u8 {
+        let [program, words @ ..] = args else { return 2 };
+        runtimes::stand_in(Path::new(program), words).unwrap_or_else(|error| {
+            eprintln!("autospec: {} could not be run: {error}", program.display());
+            126
+        })
     }
 
     fn mutator(&self) -> Option<&'static dyn Mutator> {

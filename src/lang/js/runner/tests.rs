@@ -1,11 +1,11 @@
-//! The four runners, each run for real on the same project.
+//! Each runner, run for real.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::lang::runner::Request;
 use crate::lang::runner::tests::run;
-use crate::model::{FailureKind, TestId, TestOutcome, TestRun};
+use crate::lang::runner::{Instruments, Request};
+use crate::model::{Command, FailureKind, TestId, TestOutcome, TestRun};
 
 const CART: &str = r#"// Prices.
 const RATE = 2;
@@ -229,4 +229,95 @@ fn the_users_own_coverage_is_the_same_with_lines_measured() {
         assert_eq!(summary(), alone);
         assert!(shown_lines(&run, "src/cart.js").ends_with("[\"sums\", \"taxes\"] {5, 6, 7, 9, 11, 13}"), "{run:?}");
     }
+}
+
+/// Has the runners that are no part of Node on PATH, and keeps them from calling home.
+fn run_with_tools(project: &NodeProject, line: &str) -> TestRun {
+    let path =
+        format!("{}/tests/it/node/node_modules/.bin:{}", env!("CARGO_MANIFEST_DIR"), std::env::var("PATH").unwrap());
+    // Deno's tasks cannot start the Deno in a project's own packages.
+    if line.starts_with("deno task") {
+        fs::remove_file(project.root.join("node_modules")).unwrap();
+    }
+    let variables = [("PATH", path.as_str()), ("DENO_NO_UPDATE_CHECK", "1"), ("DO_NOT_TRACK", "1")];
+    let env = variables.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+    let command = Command { line: line.to_owned(), cwd: ".".to_owned(), env };
+    let instruments = Instruments::attach(&project.root, &command, Request::default()).unwrap().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", line]).current_dir(&project.root).envs(&instruments.command().env);
+    println!("$ {line}\n{:?}", shell.output().unwrap());
+    instruments.results().unwrap_or_default()
+}
+
+const OTHER_RUNNERS: [(&str, &str); 4] = [
+    ("bun test", "import { test } from 'bun:test';"),
+    ("deno test --no-check", "const test = Deno.test;"),
+    ("deno task check", "const test = Deno.test;"),
+    ("playwright test", "import { test } from '@playwright/test';"),
+];
+
+fn with_other_runners(tests: &str, check: impl Fn(TestRun)) {
+    for (command, header) in OTHER_RUNNERS {
+        let Some(project) = NodeProject::new() else { return };
+        let imports = "import assert from 'node:assert'; import * as cart from '../src/cart.ts';";
+        let project = project
+            .file("deno.json", r#"{"tasks": {"check": "deno test --no-check"}}"#)
+            .file("src/cart.ts", "export const crash = (order: any) => order.total;")
+            .file("test/cart.test.ts", &format!("{header} {imports}\n{tests}"));
+        check(run_with_tools(&project, &format!("{command} >/dev/null || true")));
+    }
+}
+
+#[test]
+fn bun_deno_and_playwright_report_by_name() {
+    let tests = "test('adds', () => {});\ntest('asserts', () => {\n  assert.equal(1, 2, 'wrong tax');\n});\n\
+        test('crashes', () => { cart.crash(); });\ntest('misses', () => { cart.gone(); });";
+    with_other_runners(tests, |run| {
+        let (passed, failed) = (TestOutcome::Passed, TestOutcome::Failed);
+        let expected = [("adds", 2, passed), ("asserts", 3, failed), ("crashes", 6, failed), ("misses", 7, failed)];
+        assert_eq!(outcomes(&run), expected.map(|(name, line, outcome)| (name, Some(line), outcome)));
+        assert_eq!(run.tests[0].id.file, "test/cart.test.ts");
+        let found: Vec<_> = run.failures().map(|failure| (failure.kind, failure.line)).collect();
+        let expected = [(FailureKind::Assertion, 4), (FailureKind::Crash, 6), (FailureKind::NotLoaded, 7)];
+        assert_eq!(found, expected.map(|(kind, line)| (kind, Some(line))));
+        assert!(run.failures().next().unwrap().message.contains("wrong tax") && run.cut_short.is_empty(), "{run:?}");
+    });
+}
+
+#[test]
+fn bun_deno_and_playwright_pass_no_file_that_does_not_load_or_exits() {
+    for tests in ["import './gone.ts';", "test('adds', () => {});\ntest('exits', () => { process.exit(0); });"] {
+        with_other_runners(tests, |run| assert!(run.failures().count() + run.cut_short.len() > 0, "{run:?}"));
+    }
+}
+
+#[test]
+fn the_users_own_junit_report_is_still_written() {
+    let Some(project) = NodeProject::new() else { return };
+    let project = project
+        .file("bunfig.toml", "[test.reporter]\njunit = \"bun.xml\"")
+        .file("a.test.js", "describe('cart', () => { describe('tax', () => { it('adds', () => {}); }); });")
+        .file("b_test.js", "globalThis.Deno?.test('cart', (t) => t.step('adds', () => {}).then(() => {}));");
+    let run = run_with_tools(&project, "bun test a.test && deno test --junit-path deno.xml b_test.js");
+
+    let passed = |name| (name, Some(1), TestOutcome::Passed);
+    assert_eq!(outcomes(&run), [passed("cart > tax > adds"), passed("cart > adds")]);
+    assert!(run.is_green() && project.root.join("bun.xml").exists() && project.root.join("deno.xml").exists());
+}
+
+#[test]
+fn a_components_script_is_measured() {
+    let Some(project) = NodeProject::new() else { return };
+    let component = "<template>\n  <p>{{ fee(1) }}</p>\n</template>\n<script setup lang=\"ts\">\n\
+        function fee(total: number) {\n  if (total > 9) {\n    return 0;\n  }\n  return 5;\n}\n</script>\n\
+        <style>p { color: red }</style>\n";
+    let tests = "import { createSSRApp } from 'vue'; import { renderToString } from 'vue/server-renderer';\n\
+        import Fee from './Fee.vue';\nit('renders', () => renderToString(createSSRApp(Fee)));";
+    let run = project
+        .file("vitest.config.mjs", "import vue from '@vitejs/plugin-vue';\nexport default { plugins: [vue()] };")
+        .file("Fee.vue", component)
+        .file("fee.test.js", tests)
+        .run("node_modules/.bin/vitest run --globals", lines_of("Fee.vue"));
+
+    assert_eq!(shown_lines(&run, "Fee.vue"), "executable {6, 7, 9}\nat load {}\n[\"renders\"] {6, 9}");
 }

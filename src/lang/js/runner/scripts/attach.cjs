@@ -12,7 +12,7 @@ const { guarded, isInsideRun, isNextToOwner, main, request } = require("./launch
 const JEST_WORKER = /\/jest-worker\/build\/(workers\/)?(process|thread)Child\.js$/;
 const VITEST_WORKER = /\/(tinypool\/dist\/|vitest\/dist\/workers\/)/;
 /** Programs that run none of the project's code, or only once a test file starts. Measuring would slow them. */
-const TOOLS = /\/(npm|pnpm|yarn|\.yarn|corepack|typescript|eslint|prettier|c8|nyc|jest|jest-cli|vitest)\/.*$/;
+const TOOLS = /\/(npm|pnpm|yarn|\.yarn|corepack|typescript|eslint|prettier|c8|nyc|jest|jest-cli|vitest|@?playwright)\/.*$/;
 
 /** Calls each hook with the exports of the first modules whose path matches, and puts what it returns in their place. */
 function onModules(hooks) {
@@ -72,6 +72,10 @@ function awaitRunner() {
   restoreWrapper();
   if (main.endsWith("/vitest/vitest.mjs")) {
     require("./vitest.cjs").follow();
+    return;
+  }
+  if (/\/(@playwright\/test|playwright)\/cli\.js$/.test(main)) {
+    require("./playwright.cjs").follow();
     return;
   }
   onModules([

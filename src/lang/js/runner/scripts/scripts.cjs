@@ -15,14 +15,19 @@ const MAP_COMMENT = "//# sourceMappingURL=";
 
 const wantedFiles = new Set([...request.lines, ...(request.coverage ?? [])].map((it) => path.join(request.root, it)));
 const wantedUrls = new Map();
-/** The text that a runner last compiled for each file. */
+/** The text that a runner last compiled under each name. */
 const compiled = new Map();
 const described = new Map();
+
+/** Vite makes a module of each block of a component, under the component's path. */
+const NO_SCRIPT = /\?.*\btype=(?!script\b)|[?&](raw|url|inline)\b/;
 
 function fileOf(url) {
   const file = url.startsWith("file://") ? fileURLToPath(url) : url.replace(/\?.*/, "");
   return path.isAbsolute(file) ? file : undefined;
 }
+
+const nameOf = (url) => fileOf(url) + (/\?.*/.exec(url)?.[0] ?? "");
 
 const isInProject = (file) =>
   file.startsWith(`${request.root}/`) && !file.includes("/node_modules/", request.root.length);
@@ -61,7 +66,7 @@ function isBuiltFromWanted(file) {
 
 function isWanted(url) {
   if (!wantedUrls.has(url)) {
-    const file = fileOf(url);
+    const file = NO_SCRIPT.test(url) ? undefined : fileOf(url);
     const mayBeBuilt = file && isInProject(file) && /\.[cm]?js$/.test(file);
     wantedUrls.set(url, Boolean(file && (isWantedSource(file) || (mayBeBuilt && isBuiltFromWanted(file)))));
   }
@@ -73,7 +78,7 @@ function watchCompiling(beforeCompiling = () => {}) {
   const note = (text, name) => {
     beforeCompiling();
     if (typeof name === "string" && isWanted(name)) {
-      compiled.set(fileOf(name), text);
+      compiled.set(nameOf(name), text);
     }
   };
   for (const [method, optionsAt] of Object.entries({ runInThisContext: 1, runInContext: 2, compileFunction: 2 })) {
@@ -108,7 +113,7 @@ function describer(ask, write) {
   return (script) => {
     const file = fileOf(script.url);
     if (!texts.has(script.id)) {
-      texts.set(script.id, compiled.get(file) ?? textOf(script));
+      texts.set(script.id, compiled.get(nameOf(script.url)) ?? textOf(script));
     }
     const text = texts.get(script.id);
     if (described.get(file)?.text !== text) {
