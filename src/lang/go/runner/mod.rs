@@ -85,6 +85,8 @@ impl TestRunner for Runner {
         let programs = copy.copy.join(".git/go-bin");
         env.set_path("GOBIN", &programs);
         env.prepend("PATH", ":", &programs.to_string_lossy());
+        // Its cache goes by content but keeps absolute paths, so the two trees would report each other's.
+        env.set_path("GOLANGCI_LINT_CACHE", &copy.copy.join(".git/golangci-lint"));
         Ok(())
     }
 
