@@ -18,8 +18,8 @@ use crate::sys::{spawn, wrapper};
 const WRAPPER_VARIABLE: &str = "RUSTC_WORKSPACE_WRAPPER";
 const USERS_WRAPPER_VARIABLE: &str = "AUTOSPEC_USERS_RUSTC_WRAPPER";
 const FOR_LINES: &str = "-C instrument-coverage";
-/// Mutants make dead code, and nobody debugs them.
-const FOR_MUTANTS: &str = "--cap-lints allow -C debuginfo=0";
+/// A patch leaves code unused, and `#![deny(warnings)]` would then stop the tests from showing anything.
+const FOR_TRIALS: &str = "--cap-lints allow";
 
 /// The real program, and how it is called.
 pub struct Cargo<'a> {
@@ -111,8 +111,7 @@ impl Cargo<'_> {
         }
         let flags = match session.mode {
             Mode::Lines if !is_measured_by_user() => Some(FOR_LINES),
-            Mode::Recording => Some(FOR_MUTANTS),
-            _ => None,
+            _ => builds::target_in_copy().map(|_| FOR_TRIALS),
         };
         if flags == Some(FOR_LINES) {
             builds::use_folder_for_coverage(self, &mut call);

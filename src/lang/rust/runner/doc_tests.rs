@@ -1,6 +1,6 @@
 //! Stands in for rustdoc, and for the programs that it builds from doc tests.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,9 +30,8 @@ pub fn main(words: &[String]) -> io::Result<u8> {
         if wanted.is_empty() {
             return Ok(0);
         }
-        // rustdoc splits its filters at spaces, so each names only the test's file.
-        let filters = wanted.iter().filter_map(|test| test.name.split(' ').next());
-        words.extend(filters.flat_map(|filter| ["--test-args".to_owned(), filter.to_owned()]));
+        let filters: BTreeSet<&str> = wanted.iter().filter_map(|test| filter_for(&test.name)).collect();
+        words.extend(filters.into_iter().flat_map(|filter| ["--test-args".to_owned(), filter.to_owned()]));
     }
     let mut runner = users_runner.to_vec();
     if session.mode != Mode::Results {
@@ -48,6 +47,12 @@ pub fn main(words: &[String]) -> io::Result<u8> {
     }
     let program = Program::new(rustdoc(session.rustdoc.as_deref()), words)?;
     run_rustdoc(&session, Execution::begin(&session, Harness::Rustdoc, program)?)
+}
+
+/// rustdoc splits its filters at spaces, so this is the test's item or else its file.
+fn filter_for(name: &str) -> Option<&str> {
+    let (file, rest) = name.split_once(" - ")?;
+    if rest.starts_with(NAME_MARK) { file } else { rest }.split(' ').next()
 }
 
 fn run_rustdoc(session: &Session, mut execution: Execution) -> io::Result<u8> {

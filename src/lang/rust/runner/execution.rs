@@ -11,8 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::libtest::Logged;
 use super::session::{self, Mode, Session};
 
-/// Names the folder in which a program with mutants in it notes those that it meets.
-pub const NOTES_VARIABLE: &str = "AUTOSPEC_MUTANT_NOTES";
 pub const PROFILE_VARIABLE: &str = "LLVM_PROFILE_FILE";
 const FILE: &str = "execution.json";
 
@@ -136,11 +134,9 @@ impl Execution {
     pub fn command(&self, session: &Session, arguments: &[String]) -> Command {
         let mut command = self.program.command(arguments);
         session.restore_variables(&mut command);
-        match session.mode {
-            Mode::Results => &mut command,
-            Mode::Lines => command.env(PROFILE_VARIABLE, profile_pattern(&self.folder)),
-            Mode::Recording => command.env(NOTES_VARIABLE, &self.folder),
-        };
+        if session.mode == Mode::Lines {
+            command.env(PROFILE_VARIABLE, profile_pattern(&self.folder));
+        }
         command
     }
 

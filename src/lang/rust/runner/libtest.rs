@@ -144,7 +144,7 @@ fn panics(text: &str) -> Vec<(&str, Cause)> {
     let read = |(at, mark): (usize, &str)| {
         let mut lines = text[at + mark.len()..].lines();
         let (thread, place) = lines.next()?.split_once(" panicked at ")?;
-        let (file, line, _) = place_of(place.strip_suffix(':')?)?;
+        let (file, line) = place_of(place.strip_suffix(':')?)?;
         let message = shorten(lines.take_while(|line| !ends_message(line)));
         Some((thread.rsplit_once('\'')?.0, Cause::Panic { file: file.to_owned(), line, message }))
     };
@@ -152,10 +152,10 @@ fn panics(text: &str) -> Vec<(&str, Cause)> {
 }
 
 /// `FILE:LINE:COLUMN`.
-pub fn place_of(text: &str) -> Option<(&str, u32, u32)> {
-    let (rest, column) = text.rsplit_once(':')?;
+pub fn place_of(text: &str) -> Option<(&str, u32)> {
+    let (rest, _column) = text.rsplit_once(':')?;
     let (file, line) = rest.rsplit_once(':')?;
-    Some((file, line.parse().ok()?, column.parse().ok()?))
+    Some((file, line.parse().ok()?))
 }
 
 fn ends_message(line: &str) -> bool {

@@ -13,6 +13,7 @@ mod execution;
 mod libtest;
 mod lines;
 mod llvm;
+mod recording;
 mod relay;
 mod report;
 mod session;
@@ -24,9 +25,14 @@ use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 
-use crate::lang::runner::{CopyPaths, Environment, Launch, TestRunner, helper_command, install};
+use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
 use crate::measure::coverage::Measured;
 use crate::model::{NoCoverage, TestRun};
+
+pub use doc_tests::is_doc_test;
+pub use recording::{Batch, Recording, Rerun};
+pub use report::compile_errors;
+pub use session::is_rust;
 
 /// The folder that results are reported to.
 const LAUNCH_VARIABLE: &str = "AUTOSPEC_CARGO_LAUNCH";
@@ -72,6 +78,10 @@ impl TestRunner for Runner {
             eprintln!("autospec verify could not run the Rust tests: {error}");
             126
         })
+    }
+
+    fn mutator(&self) -> Option<&'static dyn Mutator> {
+        Some(&super::mutants::RustMutator)
     }
 }
 

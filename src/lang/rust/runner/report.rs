@@ -36,7 +36,6 @@ pub struct CompileError<'a> {
     /// From the workspace's root.
     pub file: &'a str,
     pub line: u32,
-    pub column: u32,
 }
 
 pub fn write(session: &Session, finished: &Finished, log: &mut EventLog) {
@@ -90,8 +89,8 @@ fn last_attempts(executions: &[Execution], results: &[Vec<TestResult>]) -> Vec<T
 pub fn compile_errors(output: &str) -> Vec<CompileError<'_>> {
     let pairs = output.lines().zip(output.lines().skip(1)).filter(|(heading, _)| heading.starts_with("error"));
     let errors = pairs.filter_map(|(heading, next)| {
-        let (file, line, column) = libtest::place_of(next.trim_start().strip_prefix("--> ")?)?;
-        Some(CompileError { heading, file, line, column })
+        let (file, line) = libtest::place_of(next.trim_start().strip_prefix("--> ")?)?;
+        Some(CompileError { heading, file, line })
     });
     errors.collect()
 }
@@ -121,16 +120,16 @@ fn load_errors(output: &str) -> Vec<Failure> {
 }
 
 /// Gives each test its file and line, and each failure its kind.
-pub struct Namer<'a> {
-    root: &'a Path,
+pub struct Namer {
+    root: PathBuf,
     targets: HashMap<PathBuf, Target>,
     /// By file, where it is source.
     code_lines: HashMap<String, Option<LineSet>>,
 }
 
-impl<'a> Namer<'a> {
-    pub fn new(root: &'a Path) -> Self {
-        Self { root, targets: HashMap::new(), code_lines: HashMap::new() }
+impl Namer {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), targets: HashMap::new(), code_lines: HashMap::new() }
     }
 
     /// In the order of the execution's tests.
@@ -196,7 +195,7 @@ impl<'a> Namer<'a> {
                 || file.split('/').skip_while(|part| *part != "registry").any(is_asserting);
         }
         let is_source = super::session::is_rust(file) && !crate::lang::is_test_file(file);
-        let read = || source::code_lines(&source::read(self.root, file).filter(|_| is_source)?);
+        let read = || source::code_lines(&source::read(&self.root, file).filter(|_| is_source)?);
         // A doc test's line is a comment.
         let code = self.code_lines.entry(file.to_owned()).or_insert_with(read);
         code.as_ref().map_or(!is_source, |code| !code.contains(&line))
@@ -220,6 +219,6 @@ impl<'a> Namer<'a> {
     /// From the root, where it lies inside.
     fn project_path(&self, file: &Path) -> String {
         let file = target::tidy(file);
-        file.strip_prefix(self.root).unwrap_or(&file).to_string_lossy().into_owned()
+        file.strip_prefix(&self.root).unwrap_or(&file).to_string_lossy().into_owned()
     }
 }

@@ -1,0 +1,212 @@
+//! The test programs that one run of the user's command started, kept so that they can be started again.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io};
+
+use tempfile::TempDir;
+
+use super::arguments;
+use super::doc_tests::{self, MERGED_PROGRAM_VARIABLE};
+use super::execution::{Execution, Harness};
+use super::libtest::{self, Cause};
+use super::report::{Namer, OUTPUT_FILE};
+use super::session::{self, RECORDING_VARIABLE};
+use crate::lang::runner::{Request, Workbench};
+use crate::model::{Command, Ending, FailureKind, Observation, TestId, TestOutcome, TestResult};
+
+/// More names might not fit on a command line.
+const MAX_BATCH: usize = 300;
+/// A program hangs once it has taken this many times as long as when it was recorded, and the slack.
+const PATIENCE: u32 = 4;
+const SLACK: Duration = Duration::from_secs(1);
+
+pub struct Recording {
+    pub is_green: bool,
+    /// All that cargo printed.
+    pub output: String,
+    folder: TempDir,
+    namer: Namer,
+    executions: Vec<Execution>,
+    /// Each test that passed, with the programs that have it. A doc test that is only compiled has none.
+    tests: HashMap<TestId, Vec<(usize, RecordedTest)>>,
+}
+
+#[derive(Clone)]
+struct RecordedTest {
+    id: TestId,
+    /// As its harness knows it.
+    name: String,
+}
+
+/// Tests that one start of one program runs.
+pub struct Batch {
+    execution: usize,
+    tests: Vec<RecordedTest>,
+}
+
+pub enum Rerun {
+    Passed,
+    /// The batch's only test.
+    Failed(TestId, FailureKind),
+    /// Each test of several that did not pass, those that are known to have failed first.
+    Suspects(Vec<Batch>),
+    Hung,
+    /// It did not start, the time is up, or it is not known which test failed.
+    Unknown,
+}
+
+impl Recording {
+    /// Runs the user's command on these tests.
+    pub fn make<'a>(bench: &mut dyn Workbench, tests: impl Iterator<Item = &'a TestId>) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix("autospec-").tempdir()?;
+        let mut command = bench.command().clone();
+        command.env.insert(RECORDING_VARIABLE.to_owned(), folder.path().to_string_lossy().into_owned());
+        let only = Some(tests.cloned().collect::<BTreeSet<_>>().into_iter().collect());
+        let observed =
+            bench.run(&command, Some(Request { only, ..Request::default() }), bench.time_left(), &mut || false);
+
+        let has_fault = observed.test_run.is_none_or(|run| !run.is_whole() || run.failures().next().is_some());
+        let mut recording = Self {
+            is_green: observed.ending == Ending::Exited(0) && !has_fault,
+            output: String::new(),
+            namer: Namer::new(bench.root()),
+            executions: Vec::new(),
+            tests: HashMap::new(),
+            folder,
+        };
+        for session in session::folders_in(recording.folder.path()) {
+            recording.output += &fs::read_to_string(session.join(OUTPUT_FILE)).unwrap_or_default();
+            recording.add(Execution::all_in(&session));
+        }
+        Ok(recording)
+    }
+
+    fn add(&mut self, executions: Vec<Execution>) {
+        let mut doc_results: Vec<TestResult> = Vec::new();
+        let mut doc_names: HashMap<TestId, String> = HashMap::new();
+        for execution in executions {
+            let results = self.namer.results(&execution);
+            let passed = results.iter().zip(&execution.tests).filter(|(it, _)| it.outcome == TestOutcome::Passed);
+            let mut names: Vec<_> = passed.map(|(result, logged)| (result.id.clone(), logged.name.clone())).collect();
+            if execution.harness == Harness::Rustdoc {
+                for (id, _) in &names {
+                    self.tests.entry(id.clone()).or_default();
+                }
+                (doc_results, doc_names) = (results, names.drain(..).collect());
+            } else if execution.harness == Harness::DocTest {
+                let own = doc_tests::tests_in(&execution, &doc_results);
+                names = own.filter_map(|test| Some((test.id.clone(), doc_names.get(&test.id)?.clone()))).collect();
+            }
+            for (id, name) in names {
+                self.tests.entry(id.clone()).or_default().push((self.executions.len(), RecordedTest { id, name }));
+            }
+            self.executions.push(execution);
+        }
+    }
+
+    /// The first test goes alone, since it often decides. `None` if some test was not recorded.
+    pub fn batches<'a>(&self, tests: impl Iterator<Item = &'a TestId>) -> Option<Vec<Batch>> {
+        let mut batches: Vec<Batch> = Vec::new();
+        let mut filling: HashMap<usize, usize> = HashMap::new();
+        for id in tests {
+            for (execution, test) in self.tests.get(id)? {
+                match filling.get(execution).filter(|at| **at > 0 && batches[**at].tests.len() < MAX_BATCH) {
+                    Some(at) => batches[*at].tests.push(test.clone()),
+                    None => {
+                        filling.insert(*execution, batches.len());
+                        batches.push(Batch { execution: *execution, tests: vec![test.clone()] });
+                    }
+                }
+            }
+        }
+        Some(batches)
+    }
+
+    pub fn run(&mut self, bench: &mut dyn Workbench, batch: &Batch, least_timeout_ms: u64) -> io::Result<Rerun> {
+        let execution = &self.executions[batch.execution];
+        let log = self.folder.path().join("log");
+        fs::write(&log, "")?;
+        let read_log = || fs::read_to_string(&log).unwrap_or_default();
+        let timeout = (execution.duration * PATIENCE + SLACK).max(Duration::from_millis(least_timeout_ms));
+        let mut has_failure = || batch.tests.len() > 1 && read_log().lines().any(|line| line.starts_with("failed"));
+        let observed = bench.run(&command(execution, batch, &log)?, None, timeout, &mut has_failure);
+        Ok(match observed.ending {
+            _ if bench.time_left().is_zero() || matches!(observed.ending, Ending::NotStarted(_)) => Rerun::Unknown,
+            Ending::TimedOut => Rerun::Hung,
+            _ if has_libtest(execution) => self.read_libtest(batch, &read_log(), &observed),
+            _ => self.read_exit_code(batch, &observed),
+        })
+    }
+
+    fn read_libtest(&mut self, batch: &Batch, log: &str, observed: &Observation) -> Rerun {
+        let logged = libtest::results(log, &observed.output);
+        let logged: HashMap<&str, _> = logged.iter().map(|test| (test.name.as_str(), test)).collect();
+        let outcome = |test: &RecordedTest| logged.get(test.name.as_str()).map(|it| it.outcome);
+        let mut suspects: Vec<_> = batch.tests.iter().filter(|it| outcome(it) != Some(TestOutcome::Passed)).collect();
+        // It is not known which doc tests a program of many has, so it may well pass without running one.
+        let is_whole = self.executions[batch.execution].harness == Harness::DocTest || suspects.is_empty();
+        match &batch.tests[..] {
+            _ if observed.exited_zero() && is_whole => Rerun::Passed,
+            [test] => {
+                let cause = logged.get(test.name.as_str()).and_then(|it| it.cause.clone());
+                self.failed(batch, &cause.unwrap_or(Cause::Other(String::new())))
+            }
+            _ => {
+                suspects.sort_by_key(|test| outcome(test).is_none());
+                let alone = |test: &RecordedTest| Batch { execution: batch.execution, tests: vec![test.clone()] };
+                Rerun::Suspects(suspects.into_iter().map(alone).collect())
+            }
+        }
+    }
+
+    /// The program of a doc test that should panic passes by failing.
+    fn read_exit_code(&mut self, batch: &Batch, observed: &Observation) -> Rerun {
+        let execution = &self.executions[batch.execution];
+        if execution.succeeded == Some(observed.exited_zero()) {
+            return Rerun::Passed;
+        }
+        // A doc test with a `main` of its own cannot be told from the others.
+        if execution.harness == Harness::DocTest && execution.doc_test_main.is_none() {
+            return Rerun::Unknown;
+        }
+        let cause =
+            if observed.exited_zero() { Cause::Unmet(String::new()) } else { libtest::cause_in(&observed.output) };
+        self.failed(batch, &cause)
+    }
+
+    fn failed(&mut self, batch: &Batch, cause: &Cause) -> Rerun {
+        let id = batch.tests[0].id.clone();
+        // The paths in a doc test's panic start from where its rustdoc ran.
+        let mut earlier = self.executions[..=batch.execution].iter().rev();
+        let Some(execution) = earlier.find(|it| it.harness != Harness::DocTest) else { return Rerun::Unknown };
+        let kind = self.namer.failure(execution, &id, None, cause).kind;
+        Rerun::Failed(id, kind)
+    }
+}
+
+fn has_libtest(execution: &Execution) -> bool {
+    let has_many_doc_tests = execution.harness == Harness::DocTest && !execution.program.arguments.is_empty();
+    execution.harness == Harness::Libtest || has_many_doc_tests
+}
+
+fn command(execution: &Execution, batch: &Batch, log: &Path) -> io::Result<Command> {
+    let program = &execution.program;
+    let text = |path: &Path| path.to_string_lossy().into_owned();
+    let mut words = [&program.runner[..], &[text(&program.path)]].concat();
+    if has_libtest(execution) {
+        words.extend(["--logfile".to_owned(), text(log)]);
+        words.extend(arguments::selecting(&program.arguments, batch.tests.iter().map(|test| test.name.as_str())));
+    } else {
+        words.extend(program.arguments.iter().cloned());
+    }
+    let mut env = program.variables.clone();
+    // A backtrace takes longer to print than most tests take to run.
+    env.insert("RUST_BACKTRACE".to_owned(), "0".to_owned());
+    if execution.harness == Harness::DocTest && program.runner.is_empty() {
+        env.insert(MERGED_PROGRAM_VARIABLE.to_owned(), text(&program.path));
+    }
+    let line = shlex::try_join(words.iter().map(String::as_str)).map_err(io::Error::other)?;
+    Ok(Command { line, cwd: text(&program.cwd), env })
+}
