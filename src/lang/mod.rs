@@ -1,5 +1,6 @@
 //! A folder for each language, behind one registry.
 
+mod basic;
 mod c_family;
 mod complexity;
 mod definitions;
@@ -12,11 +13,15 @@ mod language;
 pub mod linter;
 mod other;
 pub mod outline;
+mod php;
 pub mod project;
 mod python;
 mod recovery;
+mod ruby;
 pub mod runner;
 mod rust;
+#[cfg(test)]
+mod sample;
 pub mod shell;
 mod stubs;
 mod test_files;
@@ -38,7 +43,7 @@ use c_family::{CFamily, Dialect};
 use runner::TestRunner;
 
 /// The first that has a file's extension is its language.
-const LANGUAGES: [&dyn Language; 9] = [
+const LANGUAGES: [&dyn Language; 11] = [
     &go::Go,
     &rust::Rust,
     &python::Python,
@@ -47,6 +52,8 @@ const LANGUAGES: [&dyn Language; 9] = [
     &CFamily(Dialect::C),
     &CFamily(Dialect::Cpp),
     &CFamily(Dialect::CSharp),
+    &ruby::RUBY,
+    &php::PHP,
     &other::Other,
 ];
 

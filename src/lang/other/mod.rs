@@ -4,7 +4,7 @@ mod complexity;
 mod tools;
 
 use super::stubs::{Marker, StubRules, THROWING, thrown};
-use super::test_files::{is_camel_case_test, is_snake_case_test};
+use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
 use super::{Language, extension, recovery};
 use crate::model::Function;
@@ -29,15 +29,10 @@ impl Language for Other {
 
     fn is_test_name(&self, stem: &str, extension: &str) -> bool {
         match extension {
-            "kt" | "scala" | "groovy" | "php" | "swift" => is_camel_case_test(stem),
-            "rb" => is_snake_case_test(stem) || stem.ends_with("_spec"),
+            "kt" | "scala" | "groovy" | "swift" => is_camel_case_test(stem),
             "dart" | "exs" => stem.ends_with("_test"),
             _ => false,
         }
-    }
-
-    fn is_test_folder(&self, name: &str, extension: &str) -> bool {
-        extension == "rb" && name == "spec"
     }
 
     fn tooling(&self) -> &'static Tooling {

@@ -108,7 +108,9 @@ fn values_of(file: &Parsed, declared: Node) -> Vec<String> {
         ("unit_type", _) => &["()"],
         ("reference_type", _) if name.ends_with("str") => &["\"\""],
         ("reference_type", _) if name.ends_with(']') && !name.contains("mut ") && !name.contains(';') => &["&[]"],
-        ("reference_type" | "abstract_type" | "never_type" | "pointer_type" | "function_type", _) => &[],
+        ("reference_type" | "abstract_type" | "bounded_type" | "never_type" | "pointer_type" | "function_type", _) => {
+            &[]
+        }
         (_, "Option") => &["None"],
         (_, "Result") => return successes(file, declared),
         (_, name) if COLLECTIONS.contains(&name) => return vec![format!("{name}::new()")],

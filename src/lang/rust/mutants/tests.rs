@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::RustMutator;
 use crate::lang::parse;
 use crate::lang::runner::{Instruments, Mutator, Request, Workbench};
+use crate::lang::sample::{Sample, isolated};
 use crate::model::{Command, FailureKind, Fate, Mutant, MutantTrial, Observation, TestId, TestOutcome};
 use crate::sys::{process, spawn};
 
@@ -52,14 +53,13 @@ fn mutants_spare_types_logging_messages_and_tests() {
 
 /// A crate that stands for a scratch copy.
 struct Crate {
-    root: PathBuf,
+    sample: Sample,
     command: Command,
-    _folder: tempfile::TempDir,
 }
 
 impl Workbench for Crate {
     fn root(&self) -> &Path {
-        &self.root
+        &self.sample.root
     }
 
     fn command(&self) -> &Command {
@@ -67,7 +67,7 @@ impl Workbench for Crate {
     }
 
     fn write(&mut self, path: &str, content: &str) -> std::io::Result<()> {
-        let file = self.root.join(path);
+        let file = self.root().join(path);
         fs::create_dir_all(file.parent().unwrap())?;
         fs::write(file, content)
     }
@@ -79,9 +79,9 @@ impl Workbench for Crate {
         timeout: Duration,
         tick: &mut dyn FnMut() -> bool,
     ) -> Observation {
-        let instruments = request.and_then(|request| Instruments::attach(&self.root, command, request).unwrap());
+        let instruments = request.and_then(|request| Instruments::attach(self.root(), command, request).unwrap());
         let command = instruments.as_ref().map_or(command, Instruments::command);
-        let (child, pipe) = spawn::spawn(command, &self.root.join(&command.cwd), &[]).unwrap();
+        let (child, pipe) = spawn::spawn(command, &self.root().join(&command.cwd), &[]).unwrap();
         let (tick, mut output) = (std::cell::RefCell::new(tick), Vec::new());
         let (ending, _) =
             process::supervise(child, pipe, timeout, &|| tick.borrow_mut()(), &mut |it| output.extend(it));
@@ -100,10 +100,8 @@ impl Workbench for Crate {
 
 impl Crate {
     fn new(line: &str, manifest: &str, files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let line = format!("unset CARGO_TARGET_DIR ${{!NEXTEST@}}; {line}");
-        let command = Command { line, cwd: ".".to_owned(), env: BTreeMap::new() };
-        let mut made = Self { root: folder.path().canonicalize().unwrap(), command, _folder: folder };
+        let command = Command { line: isolated(line), cwd: ".".to_owned(), env: BTreeMap::new() };
+        let mut made = Self { sample: Sample::empty(), command };
         made.write("Cargo.toml", &format!("[package]\nname = \"demo\"\nversion = \"0.1.0\"\n{manifest}")).unwrap();
         files.iter().for_each(|(path, text)| made.write(path, text).unwrap());
         made
@@ -115,7 +113,7 @@ impl Crate {
 
     /// What the fast path says of each mutant of `src/lib.rs`, which is then put back.
     fn fast_fates(&mut self) -> Vec<(Mutant, Option<Fate>)> {
-        let source = fs::read_to_string(self.root.join("src/lib.rs")).unwrap();
+        let source = fs::read_to_string(self.root().join("src/lib.rs")).unwrap();
         let usual = self.run_whole();
         assert!(usual.exited_zero(), "{}", usual.output);
         let tests: Vec<TestId> = usual.test_run.unwrap().tests.iter().map(|test| test.id.clone()).collect();
@@ -142,7 +140,7 @@ impl Crate {
     }
 
     fn fast_verdicts(&mut self) -> String {
-        let source = fs::read_to_string(self.root.join("src/lib.rs")).unwrap();
+        let source = fs::read_to_string(self.root().join("src/lib.rs")).unwrap();
         let line =
             |(mutant, fate): &(Mutant, Option<Fate>)| format!("{}: {}\n", shown(&source, mutant), word_for(fate));
         self.fast_fates().iter().map(line).collect()

@@ -8,9 +8,10 @@ use std::{env, fs, io, thread};
 
 use super::execution::{Execution, Harness, Program};
 use super::session::{Mode, Session};
-use super::{Runner, arguments, libtest, lines, relay};
+use super::{Runner, arguments, libtest, lines, relay, source};
 use crate::lang::runner::helper_command;
 use crate::model::{TestId, TestOutcome, TestResult};
+use crate::syntax::Parsed;
 use crate::sys::{spawn, wrapper};
 
 /// The program of many doc tests starts itself for each, if this names it. rustdoc sets it only without a runner.
@@ -60,7 +61,7 @@ fn run_rustdoc(session: &Session, mut execution: Execution) -> io::Result<u8> {
     let mut command = execution.command(session, given);
     let for_harness: Vec<String> = arguments::values(given, "--test-args").into_iter().map(String::from).collect();
     // The harness runs twice in edition 2024, and would write over a plain file.
-    let log_path = execution.folder.join("log");
+    let log_path = execution.log_file();
     let has_own_log = !arguments::values(&for_harness, "--logfile").is_empty();
     if has_own_log || log_path.to_string_lossy().contains(char::is_whitespace) {
         let status = command.status()?;
@@ -75,6 +76,8 @@ fn run_rustdoc(session: &Session, mut execution: Execution) -> io::Result<u8> {
         (&log).write_all(relay::END).map(|()| (ran, reader.join().unwrap_or_default()))
     })?;
     let (status, output) = ran?;
+    // A program that is run again would wait for a reader.
+    let _ = fs::remove_file(&log_path);
     if !arguments::only_lists(&for_harness) {
         execution.tests = libtest::results(&String::from_utf8_lossy(&logged), &output);
     }
@@ -85,15 +88,17 @@ fn run_rustdoc(session: &Session, mut execution: Execution) -> io::Result<u8> {
 pub fn run_one(words: &[String]) -> io::Result<u8> {
     let (folder, words) = words.split_first().ok_or_else(|| io::Error::other("no session was named"))?;
     let session = Session::load(Path::new(folder))?;
-    let mut execution = Execution::begin(&session, Harness::DocTest, Program::from_words(words)?)?;
+    let program = Program::from_words(words)?;
+    let code = fs::read(&program.path).unwrap_or_default();
+    let is_merged = memchr::memmem::find(&code, MERGED_PROGRAM_VARIABLE.as_bytes()).is_some();
+    let harness = if is_merged { Harness::MergedDocTests } else { Harness::DocTest };
+    let mut execution = Execution::begin(&session, harness, program)?;
+    execution.doc_test_main = main_function(&code).filter(|_| !is_merged);
     let mut command = execution.command(&session, &execution.program.arguments);
     if execution.program.runner.is_empty() {
         command.env(MERGED_PROGRAM_VARIABLE, &execution.program.path);
     }
     let status = command.status()?;
-    if execution.program.arguments.is_empty() {
-        execution.doc_test_main = main_function(&execution.program.path);
-    }
     if session.mode == Mode::Lines {
         execution.unmeasured = lines::measure_doc_test(&session, &execution).err();
     } else {
@@ -137,11 +142,20 @@ pub fn tests_in<'a>(execution: &Execution, all: &'a [TestResult]) -> impl Iterat
 }
 
 /// In a program of one doc test, rustdoc names the main function after the test's file and line.
-fn main_function(program: &Path) -> Option<String> {
+fn main_function(program: &[u8]) -> Option<String> {
     const PREFIX: &[u8] = b"_doctest_main_";
-    let bytes = fs::read(program).ok()?;
-    let name = &bytes[memchr::memmem::rfind(&bytes, PREFIX)? + PREFIX.len()..];
+    let name = &program[memchr::memmem::rfind(program, PREFIX)? + PREFIX.len()..];
     Some(name.iter().take_while(|byte| byte.is_ascii_graphic()).map(|byte| char::from(*byte)).collect())
+}
+
+/// Before edition 2024, a doc test's own panic names the test's file, but a line of the code that rustdoc made of it.
+pub fn is_own_panic(file: &Parsed, test_line: u32, panic_line: u32, message: &str) -> bool {
+    /// What rustdoc may put before the test's own lines.
+    const PREAMBLE: usize = 6;
+    let text = String::from_utf8_lossy(file.text());
+    let length = text.lines().skip(test_line as usize).take_while(|line| !line.contains("```")).count();
+    let is_in_function = || source::function_lines(file).is_some_and(|lines| lines.contains(&panic_line));
+    panic_line as usize <= PREAMBLE + length && (message.starts_with("assertion") || !is_in_function())
 }
 
 /// Names that stay when lines move: the second test of an item is `src/lib.rs - parse (doc test 2)`.

@@ -21,8 +21,16 @@ pub enum Harness {
     Own,
     /// All the doc tests of a crate.
     Rustdoc,
-    /// A program that rustdoc built: of one doc test or, since edition 2024, of many.
+    /// A program that rustdoc built of one doc test.
     DocTest,
+    /// Since edition 2024 it builds one program of many, with libtest and its arguments compiled in.
+    MergedDocTests,
+}
+
+impl Harness {
+    pub fn is_built_by_rustdoc(self) -> bool {
+        matches!(self, Self::DocTest | Self::MergedDocTests)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -138,6 +146,11 @@ impl Execution {
             command.env(PROFILE_VARIABLE, profile_pattern(&self.folder));
         }
         command
+    }
+
+    /// Where libtest writes each test's outcome.
+    pub fn log_file(&self) -> PathBuf {
+        self.folder.join("log")
     }
 
     /// Returns our own exit code. A full disk does not change it: the run then reads as cut short.

@@ -86,7 +86,7 @@ fn measure(
     for (execution, results) in executions.iter().zip(results) {
         match execution.harness {
             Harness::Rustdoc => doc_results = results,
-            Harness::DocTest => {
+            Harness::DocTest | Harness::MergedDocTests => {
                 let Some(own) = read_json::<Totals>(&execution.folder) else { continue };
                 add(&mut totals.executable, &own.executable);
                 add(&mut totals.executed, &own.executed);

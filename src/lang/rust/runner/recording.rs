@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::arguments;
 use super::doc_tests::{self, MERGED_PROGRAM_VARIABLE};
 use super::execution::{Execution, Harness};
-use super::libtest::{self, Cause};
+use super::libtest::{self, Cause, Logged};
 use super::report::{Namer, OUTPUT_FILE};
 use super::session::{self, RECORDING_VARIABLE};
 use crate::lang::runner::{Request, Workbench};
@@ -26,18 +26,21 @@ pub struct Recording {
     pub is_green: bool,
     /// All that cargo printed.
     pub output: String,
-    folder: TempDir,
     namer: Namer,
     executions: Vec<Execution>,
     /// Each test that passed, with the programs that have it. A doc test that is only compiled has none.
     tests: HashMap<TestId, Vec<(usize, RecordedTest)>>,
+    _folder: TempDir,
 }
 
 #[derive(Clone)]
 struct RecordedTest {
     id: TestId,
+    line: Option<u32>,
     /// As its harness knows it.
     name: String,
+    /// The execution that reported it. That of a doc test is rustdoc's.
+    reporter: usize,
 }
 
 /// Tests that one start of one program runs.
@@ -64,9 +67,10 @@ impl Recording {
         let mut command = bench.command().clone();
         command.env.insert(RECORDING_VARIABLE.to_owned(), folder.path().to_string_lossy().into_owned());
         let only = Some(tests.cloned().collect::<BTreeSet<_>>().into_iter().collect());
-        let observed =
-            bench.run(&command, Some(Request { only, ..Request::default() }), bench.time_left(), &mut || false);
+        let request = Request { only, ..Request::default() };
+        let observed = bench.run(&command, Some(request), bench.time_left(), &mut || false);
 
+        let sessions = session::folders_in(folder.path());
         let has_fault = observed.test_run.is_none_or(|run| !run.is_whole() || run.failures().next().is_some());
         let mut recording = Self {
             is_green: observed.ending == Ending::Exited(0) && !has_fault,
@@ -74,33 +78,32 @@ impl Recording {
             namer: Namer::new(bench.root()),
             executions: Vec::new(),
             tests: HashMap::new(),
-            folder,
+            _folder: folder,
         };
-        for session in session::folders_in(recording.folder.path()) {
+        for session in sessions {
             recording.output += &fs::read_to_string(session.join(OUTPUT_FILE)).unwrap_or_default();
             recording.add(Execution::all_in(&session));
         }
         Ok(recording)
     }
 
+    /// The programs that rustdoc built follow it, and report nothing themselves.
     fn add(&mut self, executions: Vec<Execution>) {
-        let mut doc_results: Vec<TestResult> = Vec::new();
-        let mut doc_names: HashMap<TestId, String> = HashMap::new();
+        let mut results: Vec<TestResult> = Vec::new();
+        let mut passed: HashMap<TestId, RecordedTest> = HashMap::new();
         for execution in executions {
-            let results = self.namer.results(&execution);
-            let passed = results.iter().zip(&execution.tests).filter(|(it, _)| it.outcome == TestOutcome::Passed);
-            let mut names: Vec<_> = passed.map(|(result, logged)| (result.id.clone(), logged.name.clone())).collect();
-            if execution.harness == Harness::Rustdoc {
-                for (id, _) in &names {
-                    self.tests.entry(id.clone()).or_default();
-                }
-                (doc_results, doc_names) = (results, names.drain(..).collect());
-            } else if execution.harness == Harness::DocTest {
-                let own = doc_tests::tests_in(&execution, &doc_results);
-                names = own.filter_map(|test| Some((test.id.clone(), doc_names.get(&test.id)?.clone()))).collect();
+            let position = self.executions.len();
+            if !execution.harness.is_built_by_rustdoc() {
+                results = self.namer.results(&execution);
+                let all = results.iter().zip(&execution.tests).filter(|(it, _)| it.outcome == TestOutcome::Passed);
+                let recorded = all.map(|(TestResult { id, line, .. }, Logged { name, .. })| {
+                    (id.clone(), RecordedTest { id: id.clone(), line: *line, name: name.clone(), reporter: position })
+                });
+                passed = recorded.collect();
             }
-            for (id, name) in names {
-                self.tests.entry(id.clone()).or_default().push((self.executions.len(), RecordedTest { id, name }));
+            for test in doc_tests::tests_in(&execution, &results).filter_map(|result| passed.get(&result.id)) {
+                let program = (execution.harness != Harness::Rustdoc).then(|| (position, test.clone()));
+                self.tests.entry(test.id.clone()).or_default().extend(program);
             }
             self.executions.push(execution);
         }
@@ -126,32 +129,36 @@ impl Recording {
 
     pub fn run(&mut self, bench: &mut dyn Workbench, batch: &Batch, least_timeout_ms: u64) -> io::Result<Rerun> {
         let execution = &self.executions[batch.execution];
-        let log = self.folder.path().join("log");
+        let log = self.executions[batch.tests[0].reporter].log_file();
         fs::write(&log, "")?;
         let read_log = || fs::read_to_string(&log).unwrap_or_default();
         let timeout = (execution.duration * PATIENCE + SLACK).max(Duration::from_millis(least_timeout_ms));
-        let mut has_failure = || batch.tests.len() > 1 && read_log().lines().any(|line| line.starts_with("failed"));
-        let observed = bench.run(&command(execution, batch, &log)?, None, timeout, &mut has_failure);
-        Ok(match observed.ending {
-            _ if bench.time_left().is_zero() || matches!(observed.ending, Ending::NotStarted(_)) => Rerun::Unknown,
-            Ending::TimedOut => Rerun::Hung,
-            _ if has_libtest(execution) => self.read_libtest(batch, &read_log(), &observed),
+        let may_stop = execution.harness == Harness::Libtest && batch.tests.len() > 1;
+        let mut stops = || may_stop && read_log().lines().any(|line| line.starts_with("failed"));
+        let observed = bench.run(&command(execution, batch)?, None, timeout, &mut stops);
+        Ok(match (&observed.ending, execution.harness) {
+            _ if bench.time_left().is_zero() || observed.could_not_start() => Rerun::Unknown,
+            (Ending::TimedOut, _) => Rerun::Hung,
+            (_, Harness::Libtest | Harness::MergedDocTests) => self.read_libtest(batch, &read_log(), &observed),
             _ => self.read_exit_code(batch, &observed),
         })
     }
 
     fn read_libtest(&mut self, batch: &Batch, log: &str, observed: &Observation) -> Rerun {
         let logged = libtest::results(log, &observed.output);
-        let logged: HashMap<&str, _> = logged.iter().map(|test| (test.name.as_str(), test)).collect();
+        let logged: HashMap<&str, &Logged> = logged.iter().map(|test| (test.name.as_str(), test)).collect();
         let outcome = |test: &RecordedTest| logged.get(test.name.as_str()).map(|it| it.outcome);
         let mut suspects: Vec<_> = batch.tests.iter().filter(|it| outcome(it) != Some(TestOutcome::Passed)).collect();
-        // It is not known which doc tests a program of many has, so it may well pass without running one.
-        let is_whole = self.executions[batch.execution].harness == Harness::DocTest || suspects.is_empty();
+        let is_merged = self.executions[batch.execution].harness == Harness::MergedDocTests;
+        if is_merged && !logged.is_empty() {
+            // It runs all the doc tests that it has, which may be others than those of the batch.
+            suspects.retain(|test| outcome(test).is_some());
+        }
         match &batch.tests[..] {
-            _ if observed.exited_zero() && is_whole => Rerun::Passed,
+            _ if suspects.is_empty() && (observed.exited_zero() || is_merged) => Rerun::Passed,
             [test] => {
                 let cause = logged.get(test.name.as_str()).and_then(|it| it.cause.clone());
-                self.failed(batch, &cause.unwrap_or(Cause::Other(String::new())))
+                self.failed(test, &cause.unwrap_or(Cause::Other(String::new())))
             }
             _ => {
                 suspects.sort_by_key(|test| outcome(test).is_none());
@@ -171,32 +178,22 @@ impl Recording {
         if execution.harness == Harness::DocTest && execution.doc_test_main.is_none() {
             return Rerun::Unknown;
         }
-        let cause =
-            if observed.exited_zero() { Cause::Unmet(String::new()) } else { libtest::cause_in(&observed.output) };
-        self.failed(batch, &cause)
+        let unmet = Cause::Unmet(String::new());
+        self.failed(&batch.tests[0], &if observed.exited_zero() { unmet } else { libtest::cause_in(&observed.output) })
     }
 
-    fn failed(&mut self, batch: &Batch, cause: &Cause) -> Rerun {
-        let id = batch.tests[0].id.clone();
-        // The paths in a doc test's panic start from where its rustdoc ran.
-        let mut earlier = self.executions[..=batch.execution].iter().rev();
-        let Some(execution) = earlier.find(|it| it.harness != Harness::DocTest) else { return Rerun::Unknown };
-        let kind = self.namer.failure(execution, &id, None, cause).kind;
-        Rerun::Failed(id, kind)
+    fn failed(&mut self, test: &RecordedTest, cause: &Cause) -> Rerun {
+        let failure = self.namer.failure(&self.executions[test.reporter], &test.id, test.line, cause);
+        Rerun::Failed(test.id.clone(), failure.kind)
     }
 }
 
-fn has_libtest(execution: &Execution) -> bool {
-    let has_many_doc_tests = execution.harness == Harness::DocTest && !execution.program.arguments.is_empty();
-    execution.harness == Harness::Libtest || has_many_doc_tests
-}
-
-fn command(execution: &Execution, batch: &Batch, log: &Path) -> io::Result<Command> {
+fn command(execution: &Execution, batch: &Batch) -> io::Result<Command> {
     let program = &execution.program;
     let text = |path: &Path| path.to_string_lossy().into_owned();
     let mut words = [&program.runner[..], &[text(&program.path)]].concat();
-    if has_libtest(execution) {
-        words.extend(["--logfile".to_owned(), text(log)]);
+    if execution.harness == Harness::Libtest {
+        words.extend(["--logfile".to_owned(), text(&execution.log_file())]);
         words.extend(arguments::selecting(&program.arguments, batch.tests.iter().map(|test| test.name.as_str())));
     } else {
         words.extend(program.arguments.iter().cloned());
@@ -204,7 +201,7 @@ fn command(execution: &Execution, batch: &Batch, log: &Path) -> io::Result<Comma
     let mut env = program.variables.clone();
     // A backtrace takes longer to print than most tests take to run.
     env.insert("RUST_BACKTRACE".to_owned(), "0".to_owned());
-    if execution.harness == Harness::DocTest && program.runner.is_empty() {
+    if execution.harness == Harness::MergedDocTests && program.runner.is_empty() {
         env.insert(MERGED_PROGRAM_VARIABLE.to_owned(), text(&program.path));
     }
     let line = shlex::try_join(words.iter().map(String::as_str)).map_err(io::Error::other)?;

@@ -157,11 +157,10 @@ impl Namer {
         execution.tests.iter().chain(&ended).map(result).collect()
     }
 
-    /// `line` is that of the test's definition.
-    pub fn failure(&mut self, execution: &Execution, test: &TestId, line: Option<u32>, cause: &Cause) -> Failure {
+    pub fn failure(&mut self, execution: &Execution, test: &TestId, test_line: Option<u32>, cause: &Cause) -> Failure {
         let at_test = |kind, message: &str| {
             let file = Some(test.file.clone()).filter(|file| !file.is_empty());
-            Failure { kind, file, line, message: message.to_owned() }
+            Failure { kind, file, line: test_line, message: message.to_owned() }
         };
         match cause {
             Cause::Unmet(message) => at_test(FailureKind::Assertion, message),
@@ -173,13 +172,20 @@ impl Namer {
                     _ => self.target(execution).base.clone(),
                 };
                 let place = self.project_path(&base.join(file));
-                if !self.is_test_code(&place, *line) {
+                let is_doc_test = execution.harness == Harness::Rustdoc;
+                let is_in_doc_test = || {
+                    let file = source::read(&self.root, &place).filter(|_| is_doc_test && place == test.file);
+                    file.zip(test_line).is_some_and(|(file, at)| doc_tests::is_own_panic(&file, at, *line, message))
+                };
+                if is_in_doc_test() {
+                    at_test(FailureKind::Assertion, message)
+                } else if !self.is_test_code(&place, *line) {
                     let shown = place
                         .split_once("/library/")
                         .filter(|_| place.starts_with('/'))
                         .map_or(&*place, |(_, rest)| rest);
                     at_test(FailureKind::Crash, &format!("panicked at {shown}:{line}: {message}"))
-                } else if place == test.file {
+                } else if place == test.file && !is_doc_test {
                     Failure { line: Some(*line), ..at_test(FailureKind::Assertion, message) }
                 } else {
                     at_test(FailureKind::Assertion, message)

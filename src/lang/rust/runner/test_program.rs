@@ -75,7 +75,7 @@ fn run_libtest(session: &Session, execution: &mut Execution) -> io::Result<ExitS
         let (status, output) = relay::run(&mut execution.command(session, given), &|_| {})?;
         (status, output, log)
     } else {
-        let log = execution.folder.join("log");
+        let log = execution.log_file();
         let logging = [&["--logfile".to_owned(), log.to_string_lossy().into_owned()], &given[..]].concat();
         let (status, output) = relay::run(&mut execution.command(session, &logging), &libtest::hide_warning)?;
         (status, output, log)

@@ -2,81 +2,33 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Output;
 
 use crate::lang::runner::Request;
-use crate::model::{TestId, TestRun};
+use crate::lang::sample::{Sample, describe, have};
+use crate::model::TestId;
 
 const MANIFEST: &str = "[package]\nname = \"demo\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
 const NO_DOC_TESTS: &str = "[lib]\ndoctest = false\n";
 
-struct Crate {
-    root: PathBuf,
-    _folder: tempfile::TempDir,
+fn new_crate(more_manifest: &str, library: &str) -> Sample {
+    Sample::empty().file("Cargo.toml", &format!("{MANIFEST}{more_manifest}")).file("src/lib.rs", library)
 }
 
-impl Crate {
-    fn new(more_manifest: &str, library: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let made = Self { root: folder.path().canonicalize().unwrap(), _folder: folder };
-        made.file("Cargo.toml", &format!("{MANIFEST}{more_manifest}")).file("src/lib.rs", library)
+/// Each test, with the lines of the file that it executed.
+fn lines_by_test(demo: &Sample, line: &str, file: &str) -> String {
+    let (run, output) = demo.run(line, Request { lines: [file.to_owned()].into(), ..Request::default() });
+    let measured = run.lines.get(file).unwrap_or_else(|| panic!("{run:?}\n{output:?}"));
+    let mut text = format!("executable {:?}\n", measured.executable);
+    for (at, test) in run.tests.iter().enumerate() {
+        let reaches = measured.reaches.iter().filter(|reach| reach.tests.contains(&at));
+        text += &format!("{} {:?}\n", test.id.name, reaches.flat_map(|reach| &reach.lines).collect::<BTreeSet<_>>());
     }
-
-    fn file(self, path: &str, text: &str) -> Self {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-        self
-    }
-
-    fn run(&self, line: &str, request: Request) -> (TestRun, Output) {
-        crate::lang::runner::tests::run(&self.root, &isolated(line), request)
-    }
-
-    fn results(&self, line: &str) -> String {
-        describe(&self.run(line, Request::default()).0)
-    }
-
-    /// Each test, with the lines of the file that it executed.
-    fn lines(&self, line: &str, file: &str) -> String {
-        let (run, output) = self.run(line, Request { lines: [file.to_owned()].into(), ..Request::default() });
-        let measured = run.lines.get(file).unwrap_or_else(|| panic!("{run:?}\n{output:?}"));
-        let mut text = format!("executable {:?}\n", measured.executable);
-        for (at, test) in run.tests.iter().enumerate() {
-            let reaches = measured.reaches.iter().filter(|reach| reach.tests.contains(&at));
-            text +=
-                &format!("{} {:?}\n", test.id.name, reaches.flat_map(|reach| &reach.lines).collect::<BTreeSet<_>>());
-        }
-        text
-    }
-}
-
-/// Without the settings of the cargo that runs these tests.
-fn isolated(line: &str) -> String {
-    format!("unset CARGO_TARGET_DIR ${{!NEXTEST@}}; export RUST_BACKTRACE=0; {line}")
-}
-
-fn describe(run: &TestRun) -> String {
-    let mut lines = Vec::new();
-    for test in &run.tests {
-        let flaky = if test.flaky { ", flaky" } else { "" };
-        lines.push(format!("{}:{} {}: {:?}{flaky}", test.id.file, test.line.unwrap_or(0), test.id.name, test.outcome));
-        lines.extend(
-            test.failure.iter().map(|it| format!("    {:?} at {}: {:?}", it.kind, it.line.unwrap_or(0), it.message)),
-        );
-    }
-    lines.extend(run.load_errors.iter().map(|it| format!("not loaded {:?} {:?}: {}", it.file, it.line, it.message)));
-    lines.extend(run.cut_short.iter().map(|runner| format!("{runner} was cut short")));
-    lines.extend(run.unmeasured.iter().cloned());
-    lines.extend(run.stopped_early.then(|| "stopped early".to_owned()));
-    lines.join("\n")
+    text
 }
 
 fn has_nextest() -> bool {
-    let found = Command::new("cargo").args(["nextest", "--version"]).output().is_ok_and(|it| it.status.success());
-    assert!(found || std::env::var_os("CI").is_none(), "CI lacks nextest");
-    found
+    have("cargo nextest --version")
 }
 
 const EVERY_ENDING: &str = r#"mod inner;
@@ -108,7 +60,7 @@ mod tests {
 
 #[test]
 fn each_ending_is_told_by_name_and_place() {
-    let demo = Crate::new(NO_DOC_TESTS, EVERY_ENDING).file("src/inner.rs", "\n#[test]\nfn passes() {}\n");
+    let demo = new_crate(NO_DOC_TESTS, EVERY_ENDING).file("src/inner.rs", "\n#[test]\nfn passes() {}\n");
     let results = demo.results("cargo test -q >/dev/null 2>&1 || true");
     insta::assert_snapshot!(results);
     assert_eq!(demo.results("cargo test -- --nocapture --test-threads 1"), results);
@@ -120,24 +72,23 @@ fn each_ending_is_told_by_name_and_place() {
 #[test]
 fn the_output_is_cargos_own_and_nothing_is_rebuilt() {
     let build_script = "fn main() { println!(\"cargo:rerun-if-env-changed=PATH\"); }";
-    let demo = Crate::new("", "#[test]\nfn fails() { assert!(std::env::var(\"RUSTDOC\").is_ok()); }\n")
+    let demo = new_crate("", "#[test]\nfn fails() { assert!(std::env::var(\"RUSTDOC\").is_ok()); }\n")
         .file("build.rs", build_script);
     let line = "cargo test --no-fail-fast 2>&1";
-    let by_hand = || Command::new("bash").args(["-c", &isolated(line)]).current_dir(&demo.root).output().unwrap();
     let steady = |output: &Output| {
         let varying = regex::Regex::new(r"[0-9.]+s\b|\(\d+\)|.*Blocking waiting.*\n").unwrap();
         (output.status, varying.replace_all(&String::from_utf8_lossy(&output.stdout), "").into_owned())
     };
-    by_hand();
+    demo.by_hand(line);
 
     let (_, measured) = demo.run(line, Request::default());
 
-    assert_eq!(steady(&measured), steady(&by_hand()));
+    assert_eq!(steady(&measured), steady(&demo.by_hand(line)));
 }
 
 #[test]
 fn a_run_that_ends_early_or_does_not_build_says_so() {
-    let demo = Crate::new(NO_DOC_TESTS, "#[test]\nfn a() {}\n#[test]\nfn b() { std::process::exit(0) }\n");
+    let demo = new_crate(NO_DOC_TESTS, "#[test]\nfn a() {}\n#[test]\nfn b() { std::process::exit(0) }\n");
     insta::assert_snapshot!(demo.results("cargo test -- --test-threads 1"), @r"
     src/lib.rs:2 a: Passed
     cargo test was cut short
@@ -156,7 +107,7 @@ fn a_run_that_ends_early_or_does_not_build_says_so() {
 fn workspaces_own_harnesses_and_own_runners_work() {
     let manifest =
         format!("{NO_DOC_TESTS}[workspace]\nmembers = [\"part\"]\n[[test]]\nname = \"own\"\nharness = false\n");
-    let demo = Crate::new(&manifest, "#[test]\nfn wrapped() { assert!(std::env::var(\"WRAPPED\").is_ok()); }\n")
+    let demo = new_crate(&manifest, "#[test]\nfn wrapped() { assert!(std::env::var(\"WRAPPED\").is_ok()); }\n")
         .file("tests/own.rs", "fn main() { assert_eq!(std::env::args().count(), 1); }\n")
         .file("part/Cargo.toml", &format!("{}{NO_DOC_TESTS}", MANIFEST.replace("demo", "part")))
         .file("part/src/lib.rs", "#[path = \"other.rs\"]\nmod moved;\n")
@@ -178,14 +129,14 @@ fn workspaces_own_harnesses_and_own_runners_work() {
 fn a_cargo_that_a_test_starts_reports_nothing() {
     let outer = "#[test]\nfn outer() {\n    let mut cargo = std::process::Command::new(\"cargo\");\n    \
         assert!(!cargo.arg(\"test\").current_dir(\"inner\").output().unwrap().status.success());\n}\n";
-    let demo = Crate::new(NO_DOC_TESTS, outer).file("inner/Cargo.toml", MANIFEST).file("inner/src/lib.rs", "broken");
+    let demo = new_crate(NO_DOC_TESTS, outer).file("inner/Cargo.toml", MANIFEST).file("inner/src/lib.rs", "broken");
 
     assert_eq!(demo.results("cargo test"), "src/lib.rs:2 outer: Passed");
 }
 
 #[test]
 fn only_the_chosen_tests_run() {
-    let demo = Crate::new("", "/// ```\n/// ```\npub fn f() {}\n#[test]\nfn a() {}\n#[test]\nfn ab() {}\n");
+    let demo = new_crate("", "/// ```\n/// ```\npub fn f() {}\n#[test]\nfn a() {}\n#[test]\nfn ab() {}\n");
     let only = Some(vec![TestId { file: "src/lib.rs".into(), name: "a".into() }]);
     let nextest = has_nextest().then_some("cargo nextest run");
     for line in ["cargo test a -- --test-threads 1"].into_iter().chain(nextest) {
@@ -198,7 +149,7 @@ fn only_the_chosen_tests_run() {
 fn a_test_that_nextest_tries_again_is_flaky() {
     let second_time = "#[test]\nfn a() { assert!(std::fs::create_dir(\"seen\").is_err()); }\n";
     if has_nextest() {
-        let demo = Crate::new(NO_DOC_TESTS, second_time);
+        let demo = new_crate(NO_DOC_TESTS, second_time);
         assert_eq!(demo.results("cargo nextest run --retries 1"), "src/lib.rs:2 a: Passed, flaky");
     }
 }
@@ -217,10 +168,10 @@ pub fn same<T>(value: T) -> T {
 #[test]
 fn doc_tests_are_named_and_measured_in_both_editions() {
     for edition in ["2021", "2024"] {
-        let demo = Crate::new("", DOCUMENTED).file("Cargo.toml", &MANIFEST.replace("2021", edition));
+        let demo = new_crate("", DOCUMENTED).file("Cargo.toml", &MANIFEST.replace("2021", edition));
         insta::assert_snapshot!(
             format!("doc_tests_{edition}"),
-            demo.results("cargo test --doc") + "\n" + &demo.lines("cargo test --doc", "src/lib.rs")
+            demo.results("cargo test --doc") + "\n" + &lines_by_test(&demo, "cargo test --doc", "src/lib.rs")
         );
     }
 }
@@ -245,12 +196,12 @@ mod tests {
 #[test]
 fn lines_are_told_by_test_also_through_a_subprocess() {
     let starts_it = "#[test]\nfn program() { std::process::Command::new(env!(\"CARGO_BIN_EXE_demo\")).env_clear().status().unwrap(); }\n";
-    let demo = Crate::new(NO_DOC_TESTS, SIGN)
+    let demo = new_crate(NO_DOC_TESTS, SIGN)
         .file("src/main.rs", "fn main() { demo::sign(2); }\n")
         .file("src/forgotten.rs", "\nfn a() {}\n")
         .file("tests/program.rs", starts_it);
 
-    let lines = demo.lines("cargo test", "src/lib.rs");
+    let lines = lines_by_test(&demo, "cargo test", "src/lib.rs");
 
     insta::assert_snapshot!(lines, @r"
     executable {1, 3, 4, 5, 6, 7, 8}
@@ -259,9 +210,9 @@ fn lines_are_told_by_test_also_through_a_subprocess() {
     program {1, 3, 5, 6, 7}
     ");
     if has_nextest() {
-        assert_eq!(demo.lines("cargo nextest run -j1", "src/lib.rs"), lines);
+        assert_eq!(lines_by_test(&demo, "cargo nextest run -j1", "src/lib.rs"), lines);
     }
-    assert!(demo.lines("cargo test", "src/forgotten.rs").starts_with("executable {2}\ntests::negative {}"));
+    assert!(lines_by_test(&demo, "cargo test", "src/forgotten.rs").starts_with("executable {2}\ntests::negative {}"));
     assert!(
         !fs::read_dir(&demo.root).unwrap().any(|entry| entry.unwrap().path().extension() == Some("profraw".as_ref()))
     );
