@@ -52,6 +52,8 @@ impl TestRunner for Runner {
         env.set_path("AUTOSPEC_PYTHON_COPY", copy.copy);
         // Python takes a source of the same size and second for unchanged.
         env.set("PYTHONDONTWRITEBYTECODE", "1");
+        // uv would install the copy, also into an environment outside the tree, which is then left broken.
+        env.set("UV_NO_SYNC", "1");
         site::attach(env)
     }
 

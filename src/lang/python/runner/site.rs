@@ -16,6 +16,7 @@ const FILES: &[(&str, &str)] = &site_files![
     "_autospec/__init__.py",
     "_autospec/events.py",
     "_autospec/failures.py",
+    "_autospec/installed.py",
     "_autospec/lines.py",
     "_autospec/pytest_mutants.py",
     "_autospec/pytest_runner.py",

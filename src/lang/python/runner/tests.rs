@@ -289,7 +289,7 @@ fn only_the_wanted_tests_load_and_run() {
         [("shop.py", SHOP), ("test_a.py", UNITTEST_KINDS), ("test_b.py", "open('loaded', 'w')\ndef test_b(): pass\n")];
     let Some(folder) = Folder::with("pytest_cov", &files) else { return };
     let only = |name: &str| Some(vec![TestId { file: "test_a.py".to_owned(), name: name.to_owned() }]);
-    let line = "pytest test_b.py && pytest --cov=shop --cov-fail-under=101";
+    let line = "pytest test_b.py && pytest --cov=shop --cov-fail-under=100";
     let (run, output) = folder.run(line, Request { only: only("Price::test_passes"), ..Request::default() });
 
     assert_eq!(results(&run), "test_a.py:4 Price::test_passes Passed\n");

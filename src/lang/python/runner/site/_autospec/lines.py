@@ -13,6 +13,7 @@ from io import open_code
 
 from . import FOLDER
 from .events import emit, shield
+from .installed import are_twins, below_packages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,8 +65,17 @@ class Recorder:
         if file.rpartition(os.sep)[2] not in self.names:
             return None
         if file not in self.positions:
-            self.positions[file] = self.positions.get(os.path.realpath(file))
+            self.positions[file] = self.positions.get(os.path.realpath(file), self.position_of_installed(file))
         return self.positions[file]
+
+    def position_of_installed(self, file: str) -> int | None:
+        """After `pip install .`, tests run a twin of the source. In a scratch copy, they must run the copy's own."""
+        below = below_packages(file)
+        if below and not os.environ.get("AUTOSPEC_PYTHON_COPY"):
+            for position, wanted in enumerate(self.files):
+                if wanted.endswith(os.sep + below) and are_twins(file, wanted):
+                    return position
+        return None
 
     def statements(self, position: int) -> Statements | None:
         """`None` for a file that is gone or does not compile."""

@@ -10,12 +10,13 @@ import contextlib
 import os
 import sys
 import warnings
+from time import monotonic
 from typing import TYPE_CHECKING, Any, Callable
 
 from .failures import Failure
 from .session import TestId, real
 from .swap import try_swapping
-from .trials import Forked, Job, Judge, Plan, Trial, flush, leave
+from .trials import Forked, Job, Judge, Plan, Trial, among, flush, fork, leave
 
 if TYPE_CHECKING:
     from .pytest_runner import Plugin
@@ -27,13 +28,14 @@ class FastPath:
         # Set in a child of the second round.
         self.job: Job | None = None
         self.last_failure: Failure | None = None
+        self.began = monotonic()
 
     def before_imports(self) -> None:
         """Returns only in a child."""
         flush()
         if not self.plan.open_trials():
             leave()
-        collector = os.fork()
+        collector = fork()
         if not collector:
             return
         try:
@@ -50,12 +52,14 @@ class FastPath:
 
     def try_importing(self) -> None:
         imported = {real(file) for module in list(sys.modules.values()) if (file := file_of(module))}
-        judge = Judge(self.plan)
+        collected, seconds = self.plan.take_collection()
+        trials = []
         for trial in self.plan.open_trials():
             if not self.compiles(trial):
                 self.plan.report(trial, {"fate": "unviable"})
-            elif trial.tests and trial.file not in imported:
-                judge.decide(trial)
+            elif trial.file not in imported:
+                trials.append(among(trial, collected))
+        Judge(self.plan, seconds).decide_all([trial for trial in trials if trial.tests])
 
     def compiles(self, trial: Trial) -> bool:
         try:
@@ -76,6 +80,7 @@ class FastPath:
             if self.job and not self.plugin.had_load_error:
                 self.job.tell("unfit")
         elif not self.job:
+            self.plan.note_collection(list(collected), monotonic() - self.began)
             try_swapping(self.plan, collected, lambda job: self.runner(job, collected))
         elif all(test in collected for test in self.job.tests):
             self.job.tell("reached")

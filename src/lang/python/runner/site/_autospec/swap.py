@@ -60,6 +60,8 @@ class Loaded:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.ran_at_load = recorder.take()
+        # Asked here, since a child's recorder knows no file.
+        self.positions = {path: recorder.position(path) for path in plan.sources}
         self.functions: dict[tuple[int, int, str], list[FunctionType]] = {}
         for function in [found for found in gc.get_objects() if type(found) is FunctionType]:
             code = function.__code__
@@ -68,7 +70,7 @@ class Loaded:
                 self.functions.setdefault((position, code.co_firstlineno, code.co_name), []).append(function)
 
     def file_of(self, trial: Trial) -> tuple[int, Statements | None]:
-        position = recorder.position(trial.file)
+        position = self.positions[trial.file]
         return (-1, None) if position is None else (position, recorder.statements(position))
 
     def can_swap(self, trial: Trial) -> bool:
@@ -119,14 +121,16 @@ def try_swapping(
     flush()
     try:
         judge = Judge(plan)
-        if trials and judge.without_mutant(trials[0], 1):
-            for trial in trials:
-                judge.decide(trial)
+        if trials and judge.without_mutant(trials[0], trials[0].tests[:1]):
+            judge.decide_all(trials)
+        return
     except Forked as forked:
-        try:
-            run_swapped(forked.job, loaded, run)
-        finally:
-            leave()
+        job = forked.job
+    # Outside the handler, whose exception the tests would see.
+    try:
+        run_swapped(job, loaded, run)
+    finally:
+        leave()
 
 
 def run_swapped(job: Job, loaded: Loaded, run: Callable[[Job], Callable[[int], Failure | None]]) -> None:

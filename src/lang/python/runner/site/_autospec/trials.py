@@ -11,12 +11,13 @@ import json
 import os
 import signal
 import sys
+import warnings
 from marshal import dumps, loads
 from os import write
 from select import select
 from signal import setitimer
-from time import monotonic
-from typing import Any, Callable, Dict, NamedTuple, Sequence
+from time import monotonic, process_time
+from typing import Any, Callable, Container, Dict, NamedTuple, Sequence
 
 from .events import append
 from .failures import Failure
@@ -25,8 +26,12 @@ from .session import Request, TestId
 
 Fate = Dict[str, Any]
 
-# A test hangs when it takes this many times its own processor time, and these seconds more.
-SLOWER, SLACK = 10, 0.3
+# A test hangs when it takes this many times its usual time, and these seconds of the processor more.
+SLOWER, SLACK = 5, 0.1
+# How much longer than a trial its tests may take without the mutant. Only a fork that deadlocks needs more.
+CONTROL_SECONDS = 10
+# Kills are confirmed together, at the latest after this time.
+CONFIRM_SECONDS = 2
 CHILD_POLL_SECONDS = 0.05
 
 
@@ -80,6 +85,17 @@ class Plan:
     def report(self, trial: Trial, fate: Fate) -> None:
         append(self.path("fates"), [trial.position, fate])
 
+    def note_collection(self, tests: list[TestId], seconds: float) -> None:
+        with open(self.path("collection"), "w", encoding="utf-8") as file:
+            json.dump([tests, seconds], file)
+
+    def take_collection(self) -> tuple[set[TestId], float]:
+        """The tests that a child found, and how long it took to load them."""
+        with open(self.path("collection"), encoding="utf-8") as file:
+            tests, seconds = json.load(file)
+        os.remove(self.path("collection"))
+        return {TestId(*test) for test in tests}, seconds
+
     def finish(self) -> None:
         append(self.path("finished"), True)
 
@@ -117,18 +133,20 @@ class Job:
         for at, limit in enumerate(self.limits):
             self.tell("began")
             setitimer(signal.ITIMER_PROF, limit)
+            before = process_time()
             failure = run_test(at)
-            left, _ = setitimer(signal.ITIMER_PROF, 0)
-            self.tell("ended", failure and failure["kind"], limit - left)
+            setitimer(signal.ITIMER_PROF, 0)
+            self.tell("ended", failure and failure["kind"], process_time() - before)
             if self.ends_at(failure):
                 break
         self.tell("done")
 
 
 class Outcome:
-    """What a child told, and how it ended."""
+    """What a child told, and how it ended. It has no `status` when it was silent for too long."""
 
-    def __init__(self, told: bytes, status: int | None) -> None:
+    def __init__(self, told: bytes, status: int | None, silence: float) -> None:
+        self.silence = silence
         self.began = 0
         self.ends: list[tuple[str | None, float]] = []
         self.words: set[str] = set()
@@ -145,45 +163,162 @@ class Outcome:
         self.hung = "done" not in self.words and (status is None or self.out_of_cpu)
         self.failed = [at for at, (kind, _) in enumerate(self.ends) if kind]
         self.passed = self.failed[0] if self.failed else len(self.ends)
+        self.is_green = "done" in self.words and not self.failed
+        # How many of its tests had a part in it.
+        self.count = max(self.began, 1)
 
 
-def await_child(child: int, pipe: int, seconds: float) -> Outcome:
-    deadline, told, is_open, pause = monotonic() + seconds, b"", True, 0.0002
-    while monotonic() < deadline:
+def await_child(child: int, pipe: int, patience: float) -> Outcome:
+    """`patience` is how long the child may tell nothing."""
+    told, is_open, pause = bytearray(), True, 0.0002
+    heard, silence = monotonic(), 0.0
+    while monotonic() < heard + patience:
         if select([pipe] if is_open else [], [], [], CHILD_POLL_SECONDS if is_open else pause)[0]:
             chunk = os.read(pipe, 1 << 16)
-            told, is_open = told + chunk, bool(chunk)
+            told += chunk
+            is_open, silence, heard = bool(chunk), max(silence, monotonic() - heard), monotonic()
             continue
         # A process that a test forked may hold the pipe after the child has gone.
         ended, status = os.waitpid(child, os.WNOHANG)
         if ended:
-            return Outcome(told, status)
+            if is_open and select([pipe], [], [], 0)[0]:
+                told += os.read(pipe, 1 << 16)
+            return Outcome(bytes(told), status, silence)
         pause = min(pause * 2, CHILD_POLL_SECONDS)
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
-    return Outcome(told, None)
+    return Outcome(bytes(told), None, patience)
+
+
+def fork() -> int:
+    """Python warns of a fork beside threads, and a project may make warnings errors."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return os.fork()
 
 
 class Judge:
     """Each of its methods raises `Forked` in the children that it makes."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, start_seconds: float = 0) -> None:
+        """`start_seconds` is how long a child needs before its first test."""
         self.plan = plan
+        # The most that was seen without a mutant: of the processor by each test, and with no word from a child.
         self.cpu_seconds: dict[TestId, float] = {}
+        self.silence = start_seconds
+        # Of the processor, by a test that came first and so set up the fixtures.
+        self.first_seconds = 0.0
         # A tree of the orders in which tests are known to pass.
         self.passing: dict[TestId, Any] = {}
+        self.unconfirmed: list[tuple[Trial, Outcome]] = []
+        self.is_stuck = False
         gc.freeze()
 
-    def fork(self, job: Job) -> Outcome:
+    def decide_all(self, trials: Sequence[Trial]) -> None:
+        due = monotonic() + CONFIRM_SECONDS
+        for trial in trials:
+            self.decide(trial)
+            if self.is_stuck:
+                return
+            if monotonic() > due:
+                self.confirm()
+                due = monotonic() + CONFIRM_SECONDS
+        self.confirm()
+
+    def decide(self, trial: Trial) -> None:
+        outcome = self.within_limits(trial)
+        if not outcome or "unfit" in outcome.words:
+            return
+        if not outcome.is_green:
+            self.unconfirmed.append((trial, outcome))
+        elif "reached" in outcome.words and not trial.is_partial:
+            self.plan.report(trial, {"fate": "survived"})
+
+    def confirm(self) -> None:
+        """Reports each kill whose tests go right without the mutant.
+
+        An earlier mutant may have spoiled a file or a database, so all those tests must also still pass now.
+        """
+        kills, self.unconfirmed = self.unconfirmed, []
+        killers = list(dict.fromkeys(trial.tests[outcome.count - 1] for trial, outcome in kills))
+        if kills and not self.without_mutant(kills[0][0], killers):
+            self.passing.clear()
+        # The longest first, since that also answers for each start of it.
+        for trial, outcome in sorted(kills, key=lambda kill: -kill[1].count):
+            if not self.is_stuck and self.passes(trial, trial.tests[: outcome.count]):
+                self.plan.report(trial, self.kill(trial, outcome))
+
+    def kill(self, trial: Trial, outcome: Outcome) -> Fate:
+        if outcome.failed:
+            at = next((at for at in outcome.failed if outcome.ends[at][0] == "assertion"), outcome.failed[0])
+            test = trial.tests[at]
+            named = {"file": test.file[len(self.plan.request.root) + 1 :], "name": test.name}
+            return {"fate": "killed", "test": named, "kind": outcome.ends[at][0]}
+        if outcome.hung:
+            return {"fate": "timed_out"}
+        return {"fate": "killed", "kind": "not_loaded" if "unloaded" in outcome.words else "crash"}
+
+    def within_limits(self, trial: Trial) -> Outcome | None:
+        """A hang counts only when the same tests, timed just then without the mutant, need far less."""
+        while True:
+            limits, patience = self.limits(trial), self.patience(trial)
+            outcome = self.with_mutant(trial, limits, patience)
+            if not outcome.hung:
+                return outcome
+            if not self.without_mutant(trial, trial.tests[: outcome.count]):
+                return None
+            stuck = outcome.count - 1
+            growth = (
+                self.limits(trial)[stuck] / limits[stuck] if outcome.out_of_cpu else self.patience(trial) / patience
+            )
+            if growth < 1.5:
+                return outcome
+
+    def limits(self, trial: Trial) -> list[float]:
+        usual = [self.cpu_seconds.get(test, self.first_seconds) for test in trial.tests]
+        return [SLOWER * seconds + SLACK for seconds in [max(usual[0], self.first_seconds), *usual[1:]]]
+
+    def patience(self, trial: Trial) -> float:
+        return trial.seconds + SLOWER * self.silence
+
+    def with_mutant(self, trial: Trial, limits: Sequence[float], patience: float) -> Outcome:
+        """The file is changed too, for late imports and for subprocesses."""
+        source = self.plan.sources[trial.file]
+        job = Job(trial, trial.mutate(source), trial.tests, limits)
+        put(trial.file, job.source)
+        outcome = self.run(job, patience)
+        put(trial.file, source)
+        return outcome
+
+    def without_mutant(self, trial: Trial, tests: Sequence[TestId]) -> bool:
+        """Whether the tests pass, in this order, under a mutant that changes nothing."""
+        patience = self.patience(trial) + CONTROL_SECONDS
+        outcome = self.run(Job(trial, self.plan.sources[trial.file], tests, [patience] * len(tests)), patience)
+        self.is_stuck |= outcome.hung
+        self.silence = max(self.silence, outcome.silence)
+        for test, (_, seconds) in zip(tests, outcome.ends):
+            self.cpu_seconds[test] = max(seconds, self.cpu_seconds.get(test, 0))
+        self.first_seconds = max([self.first_seconds, *(seconds for _, seconds in outcome.ends[:1])])
+        return outcome.is_green
+
+    def passes(self, trial: Trial, tests: Sequence[TestId]) -> bool:
+        branch: Any = self.passing
+        for test in tests:
+            branch = branch.get(test)
+            if branch is None:
+                return self.without_mutant(trial, tests)
+        return True
+
+    def run(self, job: Job, patience: float) -> Outcome:
         reading, job.pipe = os.pipe()
-        child = os.fork()
+        child = fork()
         if not child:
             os.close(reading)
             recorder.stop()
             raise Forked(job)
         os.close(job.pipe)
         try:
-            outcome = await_child(child, reading, job.trial.seconds)
+            outcome = await_child(child, reading, patience)
         finally:
             os.close(reading)
         branch = self.passing
@@ -191,71 +326,8 @@ class Judge:
             branch = branch.setdefault(test, {})
         return outcome
 
-    def limit(self, test: TestId) -> float:
-        return SLOWER * self.cpu_seconds.get(test, 0) + SLACK
 
-    def with_mutant(self, trial: Trial) -> Outcome:
-        """The file is changed too, for late imports and for subprocesses."""
-        source = self.plan.sources[trial.file]
-        job = Job(trial, trial.mutate(source), trial.tests, [self.limit(test) for test in trial.tests])
-        put(trial.file, job.source)
-        outcome = self.fork(job)
-        put(trial.file, source)
-        return outcome
-
-    def without_mutant(self, trial: Trial, count: int) -> bool:
-        """Whether the trial's first tests pass under a mutant that changes nothing."""
-        tests = trial.tests[:count]
-        outcome = self.fork(Job(trial, self.plan.sources[trial.file], tests, [trial.seconds] * len(tests)))
-        self.cpu_seconds.update((test, seconds) for test, (_, seconds) in zip(tests, outcome.ends))
-        return "done" in outcome.words and not outcome.failed
-
-    def passes(self, trial: Trial, count: int) -> bool:
-        branch: Any = self.passing
-        for test in trial.tests[:count]:
-            branch = branch.get(test)
-            if branch is None:
-                return self.without_mutant(trial, count)
-        return True
-
-    def within_limits(self, trial: Trial) -> Outcome | None:
-        """Where a test ran out of time before its own time was known, that is measured and the trial repeated."""
-        outcome = self.with_mutant(trial)
-        for count in (outcome.began, len(trial.tests)):
-            stuck = trial.tests[outcome.began - 1]
-            if not outcome.out_of_cpu or stuck in self.cpu_seconds:
-                break
-            if not self.without_mutant(trial, count):
-                return None
-            if self.limit(stuck) > 1.5 * SLACK:
-                outcome = self.with_mutant(trial)
-        return outcome
-
-    def decide(self, trial: Trial) -> None:
-        outcome = self.within_limits(trial)
-        if not outcome or "unfit" in outcome.words or not self.is_innocent(trial, outcome):
-            return
-        if outcome.failed:
-            at = next((at for at in outcome.failed if outcome.ends[at][0] == "assertion"), outcome.failed[0])
-            test = trial.tests[at]
-            named = {"file": test.file[len(self.plan.request.root) + 1 :], "name": test.name}
-            self.plan.report(trial, {"fate": "killed", "test": named, "kind": outcome.ends[at][0]})
-        elif outcome.hung:
-            self.plan.report(trial, {"fate": "timed_out"})
-        elif "done" not in outcome.words:
-            self.plan.report(
-                trial, {"fate": "killed", "kind": "not_loaded" if "unloaded" in outcome.words else "crash"}
-            )
-        elif "reached" in outcome.words and not trial.is_partial:
-            self.plan.report(trial, {"fate": "survived"})
-
-    def is_innocent(self, trial: Trial, outcome: Outcome) -> bool:
-        """Whether what went wrong goes right without the mutant."""
-        survived = "done" in outcome.words and not outcome.failed
-        return survived or self.passes(trial, max(outcome.began, 1))
-
-
-def among(trial: Trial, collected: dict[TestId, Any]) -> Trial:
+def among(trial: Trial, collected: Container[TestId]) -> Trial:
     """The trial with those of its tests that this runner has."""
     tests = [test for test in trial.tests if test in collected]
     return trial._replace(tests=tests, is_partial=len(tests) < len(trial.tests))
