@@ -110,6 +110,8 @@ impl Auditor<'_> {
                 title: task.title.clone(),
                 status: task.status_text.clone(),
                 list,
+                verified,
+                evidence: task.state.record.ours().and_then(|record| record.evidence).filter(|_| !today.stale),
                 files,
                 requirements,
             });
@@ -201,13 +203,8 @@ impl Auditor<'_> {
 
     fn verify_command(&self, task: &Task) -> String {
         let spec = shell_word(&self.spec.name);
-        let setup = match () {
-            () if !self.config.enabled => "autospec verify init && ".to_owned(),
-            () if task.block.is_none() && self.config.checks.is_empty() => {
-                format!("autospec verify generate {spec} && ")
-            }
-            () => String::new(),
-        };
+        let lacks_checks = !self.config.enabled || (task.block.is_none() && self.config.checks.is_empty());
+        let setup = if lacks_checks { "autospec verify init && " } else { "" };
         format!("{setup}autospec verify {spec}")
     }
 }

@@ -7,8 +7,9 @@ use crate::app::cards::Board;
 use crate::model::words::last_lines;
 use crate::model::{Outcome, Verdict};
 
-const LISTED: [&str; 9] =
-    ["spec", "id", "title", "list", "mode", "loop", "result", "currentIteration", "rejectionReason"];
+const LISTED: [&str; 10] =
+    ["spec", "id", "title", "list", "mode", "loop", "result", "evidence", "currentIteration", "rejectionReason"];
+const TESTS_LISTED: usize = 5;
 const OUTPUT_LINES: usize = 60;
 const OUTPUT_BYTES: usize = 6000;
 
@@ -30,6 +31,7 @@ pub fn task(detail: &impl Serialize) -> Value {
 pub fn report(mut verdict: Verdict) -> Value {
     verdict.specs.iter_mut().for_each(|spec| spec.tasks.retain(|task| task.result != Outcome::Skipped));
     verdict.specs.retain(|spec| !spec.tasks.is_empty());
+    verdict.specs.iter_mut().flat_map(|spec| &mut spec.tasks).for_each(|task| task.tests.truncate(TESTS_LISTED));
     let mut report = json!(verdict);
     shorten_output(&mut report);
     report

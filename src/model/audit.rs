@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Column, Decision, Notice, Task};
+use super::{Column, Decision, Grade, Notice, Task};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Audit {
@@ -41,6 +41,10 @@ pub struct TaskAudit {
     pub title: String,
     pub status: Option<String>,
     pub list: Column,
+    /// Done, with a passing result that is not stale.
+    pub verified: bool,
+    /// The grade in its record, unless its files have changed since.
+    pub evidence: Option<Grade>,
     /// The paths and requirement ids that were read from it.
     pub files: Vec<String>,
     pub requirements: Vec<String>,

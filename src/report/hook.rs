@@ -1,7 +1,8 @@
 //! The failures of a run, short enough for an agent to read on every stop.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::grades;
 use crate::model::words::{clip, last_lines, printable};
 use crate::model::{CheckResult, CommandRun, Problem, Severity, Verdict};
 
@@ -10,12 +11,10 @@ const MOST_BYTES: usize = 3900;
 const LIST_BYTES: usize = 2200;
 const OUTPUTS_SHOWN: usize = 3;
 const OPENING: &str = "autospec verify: the work is not done.\n";
-const CLOSING: &str = "\nFix the cause. Do not weaken a check, or skip or delete a test. \
-                       Then run `autospec verify`, which lists everything.\n";
 
 pub fn render(verdict: &Verdict) -> String {
     let failures = failures(verdict);
-    let mut out = OPENING.to_owned();
+    let (mut out, closing) = (OPENING.to_owned(), closing(verdict));
     let causes = causes(&verdict.errors, &failures);
     for (at, cause) in causes.iter().enumerate() {
         let line = format!("- {}\n", printable(&clip(cause, 300)));
@@ -29,9 +28,17 @@ pub fn render(verdict: &Verdict) -> String {
     let runs = failures.iter().filter_map(|(_, check)| check.run.as_ref());
     let runs: Vec<&CommandRun> = runs.filter(|run| jobs.insert(run.job)).take(OUTPUTS_SHOWN).collect();
     for (at, run) in runs.iter().enumerate() {
-        out += &output(run, (MOST_BYTES - CLOSING.len() - out.len()) / (runs.len() - at));
+        out += &output(run, (MOST_BYTES - closing.len() - out.len()) / (runs.len() - at));
     }
-    out + CLOSING
+    out + &closing
+}
+
+fn closing(verdict: &Verdict) -> String {
+    let base = verdict.base.as_ref().map(|base| format!(" --since {:.12}", base.commit)).unwrap_or_default();
+    format!(
+        "\nFix the cause. Do not weaken a check, or skip or delete a test. \
+         Then run `autospec verify{base}`, which lists everything.\n"
+    )
 }
 
 /// Each check that fails something, beside the name of its owner.
@@ -39,27 +46,42 @@ fn failures(verdict: &Verdict) -> Vec<(String, &CheckResult)> {
     let mut checks: Vec<_> = verdict.checks.iter().map(|check| ("project".to_owned(), check)).collect();
     for spec in &verdict.specs {
         for task in &spec.tasks {
-            let change = task.change.as_ref().map(|change| format!(" ({change})")).unwrap_or_default();
-            checks.extend(task.checks.iter().map(|check| (format!("{}/{}{change}", spec.spec, task.id), check)));
+            let notes: Vec<String> = task.change.clone().into_iter().chain(grades::label(task)).collect();
+            let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+            checks.extend(task.checks.iter().map(|check| (format!("{}/{}{notes}", spec.spec, task.id), check)));
         }
     }
     checks.retain(|(_, check)| check.blocks());
     checks
 }
 
+/// One thing that is wrong, and all whom it fails.
+struct Cause<'a> {
+    /// Its position among its check's findings.
+    turn: usize,
+    text: String,
+    owners: Vec<&'a str>,
+}
+
 /// Each check has its turn before any has a second.
 fn causes(errors: &[Problem], failures: &[(String, &CheckResult)]) -> Vec<String> {
-    let mut causes: Vec<(usize, String)> =
-        errors.iter().map(|problem| (0, format!("{}; {}", problem.located_message(), problem.help))).collect();
+    let (mut causes, mut positions) = (Vec::new(), HashMap::new());
     for (owner, check) in failures {
         let critical = check.findings.iter().filter(|finding| finding.severity == Severity::Critical);
-        causes.extend(critical.enumerate().map(|(turn, finding)| {
+        for (turn, finding) in critical.enumerate() {
             let detail = finding.detail.as_ref().map(|detail| format!("; {}", clip(detail, 200))).unwrap_or_default();
-            (turn, format!("{owner}: {}{detail}", finding.located_message()))
-        }));
+            let text = format!("{}{detail}", finding.located_message());
+            let at = *positions.entry((check.run.as_ref().map(|run| run.job), text.clone())).or_insert(causes.len());
+            causes.extend((at == causes.len()).then(|| Cause { turn, text, owners: Vec::new() }));
+            causes[at].owners.push(owner);
+        }
     }
-    causes.sort_by_key(|(turn, _)| *turn);
-    causes.into_iter().map(|(_, cause)| cause).collect()
+    causes.sort_by_key(|cause| cause.turn);
+    let described = causes.iter().map(|Cause { text, owners, .. }| match owners.len() - 1 {
+        0 => format!("{}: {text}", owners[0]),
+        others => format!("{} and {others} more: {text}", owners[0]),
+    });
+    errors.iter().map(|problem| format!("{}; {}", problem.located_message(), problem.help)).chain(described).collect()
 }
 
 /// The command and its last lines, in at most `room` bytes.

@@ -79,6 +79,8 @@ impl Cases {
             cases.push(self.case(class, "review", skipped("awaits a person's review")));
         }
         for case in &mut cases {
+            case.add_properties(task.evidence.map(|grade| ("evidence", grade.name())));
+            case.add_properties(task.shared.then_some(("shared", "true")));
             case.extra.insert("file".into(), text(&task.place.file).into());
             case.extra.insert("line".into(), task.place.line.to_string().into());
         }

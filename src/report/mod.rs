@@ -4,6 +4,7 @@ pub mod diagnostics;
 pub mod explain;
 mod figure;
 pub mod github;
+mod grades;
 pub mod hook;
 pub mod junit;
 mod outline;

@@ -1,7 +1,8 @@
 //! Which tasks the terminal report shows in full, and which it only counts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::grades;
 use crate::model::{CheckResult, Outcome, SpecVerdict, TaskVerdict, Verdict};
 
 /// Past this many, tasks that passed are counted and not listed. Beside a failure, there is less room for them.
@@ -44,8 +45,7 @@ impl Counts {
 
 impl<'a> ReportOutline<'a> {
     pub fn new(verdict: &'a Verdict, verbose: bool) -> Self {
-        let room = if verdict.passed { PASSES_LISTED } else { PASSES_LISTED_BESIDE_FAILURE };
-        let lists_passes = verbose || verdict.summary.passed <= room;
+        let listed = Listed::new(verdict, verbose);
         let mut specs: Vec<SpecOutline> = Vec::new();
         let mut first_with: HashMap<String, (usize, usize)> = HashMap::new();
         for spec in verdict.specs.iter().filter(|spec| verbose || spec.tasks.iter().any(|task| !task.checks.is_empty()))
@@ -53,7 +53,7 @@ impl<'a> ReportOutline<'a> {
             let here = specs.len();
             specs.push(SpecOutline { spec, shown: Vec::new(), counts: Counts::default() });
             for task in &spec.tasks {
-                if let Some(what) = counted_as(task, lists_passes) {
+                if let Some(what) = listed.counted_as(task) {
                     specs[here].counts.add(what, task.id.clone());
                     continue;
                 }
@@ -87,27 +87,51 @@ impl<'a> ReportOutline<'a> {
     }
 }
 
-/// `None` for a task that is shown.
-fn counted_as(task: &TaskVerdict, lists_passes: bool) -> Option<String> {
-    match task.result {
-        Outcome::Skipped => Some(format!("skipped, {}", task.reason.as_deref().unwrap_or_default())),
-        Outcome::Pass if !lists_passes => Some("passed".to_owned()),
-        Outcome::PassWithIssues if !lists_passes => Some("passed with minor issues (--verbose shows them)".to_owned()),
-        _ => None,
+/// Which of the tasks that passed there is room to show.
+struct Listed {
+    clean_passes: bool,
+    minor_issues: bool,
+}
+
+impl Listed {
+    fn new(verdict: &Verdict, verbose: bool) -> Self {
+        let room = if verdict.passed { PASSES_LISTED } else { PASSES_LISTED_BESIDE_FAILURE };
+        let causes: HashSet<String> = verdict.tasks().filter(|task| task.result.passed()).filter_map(cause).collect();
+        Self { clean_passes: verbose || verdict.summary.passed <= room, minor_issues: verbose || causes.len() <= room }
+    }
+
+    /// `None` for a task that is shown.
+    fn counted_as(&self, task: &TaskVerdict) -> Option<String> {
+        let passed = || task.evidence.map_or("passed".to_owned(), |grade| format!("passed, {}", grades::words(grade)));
+        match task.result {
+            Outcome::Fail => None,
+            Outcome::Skipped => Some(format!("skipped, {}", task.reason.as_deref().unwrap_or_default())),
+            _ if issues(task).next().is_none() => (!self.clean_passes).then(passed),
+            _ => (!self.minor_issues).then(|| format!("{}, with minor issues that --verbose shows", passed())),
+        }
     }
 }
 
-/// What a task failed for, in words that are the same for every task that the same thing failed.
+/// The checks that failed a task or, when it passed, those that have something new to say of it.
+fn issues(task: &TaskVerdict) -> impl Iterator<Item = &CheckResult> {
+    task.checks.iter().filter(|check| match task.result {
+        Outcome::Fail => check.blocks(),
+        _ => !check.project && check.findings.iter().any(|finding| !finding.old),
+    })
+}
+
+/// What is wrong with a task, in words that are the same for every task that the same thing is wrong with.
 fn cause(task: &TaskVerdict) -> Option<String> {
     let of_check = |check: &CheckResult| {
         // What a check of the run found is shown with the run.
-        let findings = check.findings.iter().filter(|finding| finding.is_critical() && !check.project);
+        let findings = check.findings.iter().filter(|it| !check.project && (it.is_critical() || !check.blocks()));
         let described = findings.map(|finding| match &finding.file {
             Some(file) if **file != *task.place.file => finding.located_message(),
             _ => finding.message.clone(),
         });
         format!("{} {:?} {:?}", check.name, check.run.as_ref().map(|run| run.job), described.collect::<Vec<_>>())
     };
-    let failed: Vec<String> = task.checks.iter().filter(|check| check.blocks()).map(of_check).collect();
-    (task.result == Outcome::Fail).then(|| format!("{:?} {}", task.change, failed.join("\n")))
+    let issues: Vec<String> = issues(task).map(of_check).collect();
+    let standing = (task.result, &task.change, task.awaiting_review, grades::label(task));
+    (!issues.is_empty()).then(|| format!("{standing:?} {}", issues.join("\n")))
 }

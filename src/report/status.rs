@@ -1,8 +1,9 @@
 //! `status` for a person: a summary, the progress, then each kind of trouble with a few examples.
 
+use super::grades;
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
 use crate::model::NoticeKind;
-use crate::model::audit::{Audit, Progress, ReviewMetrics, SpecNotice};
+use crate::model::audit::{Audit, Progress, ReviewMetrics, SpecNotice, TaskAudit};
 use crate::model::words::{clip, count};
 
 const SPECS_SHOWN: usize = 12;
@@ -31,7 +32,8 @@ fn headline(page: &mut Page, audit: &Audit) {
         String::new()
     };
     let scope = format!("{} in {}:", count(totals.total, "task"), count(audit.specs.len(), "spec"));
-    page.line(0, format!("{} {} done, {} verified{waiting}", paint(BOLD, scope), totals.done, totals.verified));
+    let graded = graded(audit.specs.iter().flat_map(|spec| &spec.tasks));
+    page.line(0, format!("{} {} done, {} verified{graded}{waiting}", paint(BOLD, scope), totals.done, totals.verified));
     let (errors, warnings) = (audit.errors.len(), audit.warnings.len());
     let errors = paint(if errors > 0 { BAD } else { GOOD }, count(errors, "error"));
     let warnings = paint(if warnings > 0 { WARN } else { GOOD }, count(warnings, "warning"));
@@ -44,6 +46,12 @@ fn headline(page: &mut Page, audit: &Audit) {
     if let Some(metrics) = review(&audit.review) {
         page.line(0, metrics);
     }
+}
+
+/// The grades of the verified tasks, in brackets.
+fn graded<'a>(tasks: impl Iterator<Item = &'a TaskAudit> + Clone) -> String {
+    let counts = grades::counts(tasks.filter(|task| task.verified).filter_map(|task| task.evidence));
+    counts.map(|counts| format!(" ({counts})")).unwrap_or_default()
 }
 
 fn review(metrics: &ReviewMetrics) -> Option<String> {
@@ -77,7 +85,9 @@ fn progress(page: &mut Page, audit: &Audit, verbose: bool) {
     });
     let width = names.max().unwrap_or(0).clamp(12, 44);
     page.some(2, &specs, if verbose { usize::MAX } else { SPECS_SHOWN }, |page, spec| {
-        page.line(2, format!("{} {}", paint(BOLD, format!("{:width$}", clip(&spec.spec, width))), bar(spec.progress)));
+        let graded = if audit.specs.len() > 1 { graded(spec.tasks.iter()) } else { String::new() };
+        let name = paint(BOLD, format!("{:width$}", clip(&spec.spec, width)));
+        page.line(2, format!("{name} {}{graded}", bar(spec.progress)));
         for phase in spec.phases.iter().filter(|_| with_phases && spec.phases.len() > 1) {
             let name =
                 if phase.phase.parse::<u32>().is_ok() { format!("phase {}", phase.phase) } else { phase.phase.clone() };
@@ -90,6 +100,12 @@ fn progress(page: &mut Page, audit: &Audit, verbose: bool) {
                     bar(phase.progress)
                 ),
             );
+        }
+        for (task, grade) in
+            spec.tasks.iter().filter(|task| verbose && task.verified).filter_map(|it| Some((it, it.evidence?)))
+        {
+            let task = paint(PLAIN, format!("{} {}", task.id, clip(&task.title, 60)));
+            page.line(4, format!("{task}  {}", paint(DIM, format!("verified, {}", grades::words(grade)))));
         }
     });
 }

@@ -1,7 +1,8 @@
 //! The last lines of the terminal report: the outcome, and what to do next.
 
+use super::grades;
 use super::style::{ACCENT, BAD, DIM, GOOD, PLAIN, Page, WARN, paint};
-use crate::model::words::{count, duration, shell_word};
+use crate::model::words::{clip, count, duration, shell_word};
 use crate::model::{BaseCommit, Conclusion, Outcome, TaskVerdict, Verdict};
 
 /// With more failures than this, the same run is the shorter way to check them again.
@@ -10,16 +11,19 @@ const TASKS_NAMED: usize = 3;
 /// `command` starts the same kind of run again.
 pub fn write(page: &mut Page, verdict: &Verdict, command: &str) {
     let (style, word) = match verdict.conclusion {
-        Conclusion::Passed => (GOOD, "Passed:"),
-        Conclusion::AwaitingReview => (WARN, "Passed, awaiting review:"),
-        Conclusion::Failed => (BAD, "Failed:"),
-        Conclusion::Error => (BAD, "Not recorded:"),
+        Conclusion::Passed => (GOOD, "Passed"),
+        Conclusion::AwaitingReview => (WARN, "Passed, awaiting review"),
+        Conclusion::Failed => (BAD, "Failed"),
+        Conclusion::Error => (BAD, "Not recorded"),
         Conclusion::NothingVerified | Conclusion::Unjudged => {
             let reason = verdict.reason.as_deref().unwrap_or_default();
             return page.line(0, format!("{} {}", paint(WARN.bold(), "Nothing was verified:"), paint(PLAIN, reason)));
         }
     };
-    page.line(0, format!("{} {} {}", paint(style.bold(), word), tasks(verdict), paint(DIM, work(verdict))));
+    page.line(
+        0,
+        format!("{} · {} {}", paint(style.bold(), word), paint(PLAIN, counts(verdict)), paint(DIM, work(verdict))),
+    );
     let mut advise = |label, advice: String| page.line(0, format!("{} {}", paint(DIM, label), paint(ACCENT, advice)));
     let failed = names(verdict, |task| task.result == Outcome::Fail);
     if (1..=TASKS_NAMED).contains(&failed.len()) {
@@ -35,16 +39,20 @@ pub fn since(base: &BaseCommit) -> String {
     format!("Changes since {} ({})", base.name, base.commit.get(..7).unwrap_or(&base.commit))
 }
 
-fn tasks(verdict: &Verdict) -> String {
+/// What became of the tasks or, when none failed, of the project's checks.
+pub fn counts(verdict: &Verdict) -> String {
     let totals = &verdict.summary;
-    let passed = match verdict.tasks().filter(|task| task.result == Outcome::PassWithIssues).count() {
-        0 => "passed".to_owned(),
-        tasks => format!("passed ({tasks} with minor issues)"),
-    };
-    let counts = [(totals.failed, "failed"), (totals.passed, &passed), (totals.skipped, "skipped")];
-    let parts: Vec<String> =
-        counts.iter().filter(|(number, _)| *number > 0).map(|(number, word)| format!("{number} {word}")).collect();
-    if parts.is_empty() { "no task".to_owned() } else { parts.join(", ") }
+    let some = |number: usize, words: &str| (number > 0).then(|| format!("{number} {words}"));
+    let blocking: Vec<&str> = verdict.checks.iter().filter(|check| check.blocks()).map(|check| &*check.name).collect();
+    let of_project = (!blocking.is_empty()).then(|| format!("the project's {} failed", clip(&blocking.join(", "), 60)));
+    let parts = [
+        some(totals.failed, "failed").or(of_project),
+        (totals.passed > 0).then(|| grades::passes(verdict)),
+        some(verdict.tasks().filter(|task| task.result == Outcome::PassWithIssues).count(), "with minor issues"),
+        some(totals.skipped, "skipped"),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    if parts.is_empty() { "no task is affected".to_owned() } else { parts.join(" · ") }
 }
 
 fn work(verdict: &Verdict) -> String {

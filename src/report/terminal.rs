@@ -1,17 +1,20 @@
 //! The report that a person reads: where to look, then task by task each failure with its cause, and a summary.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::outline::{Counts, ReportOutline, ShownTask};
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
-use super::{figure, summary};
+use super::{figure, grades, summary};
 use crate::model::words::{clip, count, duration, last_lines};
-use crate::model::{CheckKind, CheckOutcome, CheckResult, CommandRun, Finding, Outcome, Rule, TaskVerdict, Verdict};
+use crate::model::{
+    CheckKind, CheckOutcome, CheckResult, CommandRun, Finding, Grade, Outcome, Rule, TaskVerdict, Verdict,
+};
 
 const FINDINGS_SHOWN: usize = 8;
 const OLD_FINDINGS_SHOWN: usize = 3;
 /// For all the findings of one check together.
 const DETAIL_LINES: usize = 24;
+const HIGHLIGHT_LINES: usize = 8;
 const OUTPUT_LINES: usize = 15;
 
 struct TerminalWriter<'a> {
@@ -20,11 +23,14 @@ struct TerminalWriter<'a> {
     verbose: bool,
     /// Who first showed each job's output.
     shown: HashMap<usize, String>,
+    /// Where each finding that has a place was first shown, since tasks that share lines share their findings.
+    said: HashMap<String, String>,
 }
 
 /// `command` starts the same kind of run again.
 pub fn render(verdict: &Verdict, verbose: bool, command: &str) -> String {
-    let mut writer = TerminalWriter { verdict, page: Page::default(), verbose, shown: HashMap::new() };
+    let mut writer =
+        TerminalWriter { verdict, page: Page::default(), verbose, shown: HashMap::new(), said: HashMap::new() };
     if let Some(base) = &verdict.base {
         writer.page.line(0, paint(DIM, summary::since(base)));
     }
@@ -66,7 +72,8 @@ impl TerminalWriter<'_> {
                 2,
                 format!("{} {} {origin}", paint(WARN, "!"), paint(PLAIN, highlight.finding.located_message())),
             );
-            self.detail(&highlight.finding, 6, if self.verbose { usize::MAX } else { 4 });
+            self.detail(&highlight.finding, 6, if self.verbose { usize::MAX } else { HIGHLIGHT_LINES });
+            self.said.insert(highlight.finding.located_message(), "Look here".to_owned());
         }
     }
 
@@ -81,40 +88,60 @@ impl TerminalWriter<'_> {
     fn task(&mut self, shown: &ShownTask) {
         let task = shown.task;
         self.page.line(2, task_line(task));
-        let (quiet, loud): (Vec<_>, Vec<_>) =
-            task.checks.iter().partition(|check| check.findings.is_empty() && !self.verbose);
-        if let Some(passed) = passed_checks(&quiet) {
+        // An optional check of the run has said all that it has to say under Project.
+        let checks =
+            task.checks.iter().filter(|check| self.verbose || !check.project || check.required || !check.failed());
+        let (quiet, loud): (Vec<_>, Vec<_>) = checks.partition(|check| check.findings.is_empty() && !self.verbose);
+        if let Some(passed) = passed_checks(&quiet, self.verdict) {
             self.page.line(4, paint(DIM, format!("✓ {passed}")));
+        }
+        for check in quiet {
+            self.unmeasured(check, 4);
         }
         loud.into_iter().for_each(|check| self.check(check, 4, &task.id));
         if !shown.alike.is_empty() {
-            let text =
-                format!("{} more failed for the same cause: {}", shown.alike.len(), clip(&shown.alike.join(" "), 60));
-            self.page.line(2, format!("{} {}", paint(BAD, "✗"), paint(PLAIN, text)));
+            let what =
+                if task.result == Outcome::Fail { "failed for the same cause" } else { "passed with the same issues" };
+            let text = format!("{} more {what}: {}", shown.alike.len(), clip(&shown.alike.join(" "), 60));
+            self.page.line(2, format!("{} {}", task_mark(task), paint(PLAIN, text)));
+        }
+    }
+
+    /// Says it once for each command.
+    fn unmeasured(&mut self, check: &CheckResult, indent: usize) {
+        for why in check.run.iter().flat_map(|run| &run.unmeasured) {
+            if self.said.insert(why.clone(), String::new()).is_none() {
+                self.page.line(indent, paint(WARN, format!("not measured: {why}")));
+            }
         }
     }
 
     fn check(&mut self, check: &CheckResult, indent: usize, owner: &str) {
         self.page.line(indent, check_line(check));
         let indent = indent + 2;
-        let is_above = |finding: &Finding| self.verdict.look_here.iter().any(|highlight| highlight.finding == *finding);
-        let (above, mut findings): (Vec<_>, Vec<_>) =
-            check.findings.iter().partition(|it| !self.verbose && is_above(it));
+        let (mut findings, mut repeated) = (Vec::new(), BTreeMap::<&String, usize>::new());
+        for finding in &check.findings {
+            match self.said.get(&finding.located_message()).filter(|_| !self.verbose && finding.file.is_some()) {
+                Some(place) => *repeated.entry(place).or_default() += 1,
+                None => findings.push(finding),
+            }
+        }
+        let pointers = repeated.iter().map(|(place, number)| format!("{} under {place}", count(*number, "finding")));
+        let pointers = pointers.collect::<Vec<_>>().join(", ");
+        self.said.extend(findings.iter().map(|finding| (finding.located_message(), owner.to_owned())));
         findings.sort_by_key(|finding| finding.severity);
         let (mut old, new): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| finding.old);
         old.retain(|finding| finding.rule != Rule::ExitCode);
         self.findings(&new, FINDINGS_SHOWN, indent);
-        if !above.is_empty() {
-            self.page.line(indent, paint(DIM, format!("{} under Look here", count(above.len(), "finding"))));
+        if !pointers.is_empty() {
+            self.page.line(indent, paint(DIM, clip(&pointers, 100)));
         }
         if !old.is_empty() {
             self.page.line(indent, paint(DIM, format!("{} that the base has too:", count(old.len(), "old finding"))));
             self.findings(&old, OLD_FINDINGS_SHOWN, indent + 2);
         }
-        for why in check.run.iter().flat_map(|run| &run.unmeasured) {
-            self.page.line(indent, paint(DIM, format!("not measured: {why}")));
-        }
-        let has_news = check.failed() && (old.is_empty() || !new.is_empty());
+        self.unmeasured(check, indent);
+        let has_news = check.failed() && !check.is_only_old();
         if let Some(run) = check.run.as_ref().filter(|_| has_news || self.verbose) {
             self.output(run, self.verbose || !findings_replace_output(check), indent, owner);
         }
@@ -171,15 +198,20 @@ fn findings_replace_output(check: &CheckResult) -> bool {
     }
 }
 
-fn task_line(task: &TaskVerdict) -> String {
-    let mark = match task.result {
+fn task_mark(task: &TaskVerdict) -> String {
+    match task.result {
         Outcome::Fail => paint(BAD, "✗"),
         Outcome::PassWithIssues => paint(WARN, "✓"),
         _ => paint(GOOD, "✓"),
-    };
+    }
+}
+
+fn task_line(task: &TaskVerdict) -> String {
+    let style = if task.evidence > Some(Grade::Suite) { GOOD } else { DIM };
+    let grade = grades::label(task).map(|label| paint(style, format!("  [{label}]"))).unwrap_or_default();
     let notes = task.change.as_deref().into_iter().chain(task.awaiting_review.then_some("awaits review"));
     let notes: String = notes.map(|note| paint(ACCENT, format!("  → {note}"))).collect();
-    format!("{mark} {} {}{notes}", paint(BOLD, &task.id), paint(PLAIN, clip(&task.title, 80)))
+    format!("{} {} {}{grade}{notes}", task_mark(task), paint(BOLD, &task.id), paint(PLAIN, clip(&task.title, 80)))
 }
 
 fn check_line(check: &CheckResult) -> String {
@@ -196,11 +228,17 @@ fn check_line(check: &CheckResult) -> String {
 }
 
 /// A task's own check stands for the project's of the same name.
-fn passed_checks(checks: &[&CheckResult]) -> Option<String> {
+fn passed_checks(checks: &[&CheckResult], verdict: &Verdict) -> Option<String> {
     let (mut names, mut passed) = (HashSet::new(), Vec::new());
     for check in checks.iter().filter(|check| check.result == CheckOutcome::Pass) {
+        let of_run = verdict.checks.iter().find(|of_run| check.project && of_run.name == check.name);
+        let note = match of_run {
+            Some(of_run) if of_run.is_only_old() => Some("(nothing new)".to_owned()),
+            Some(of_run) if of_run.run.as_ref().is_some_and(|run| run.exit_code_only) => bracket(of_run),
+            _ => bracket(check),
+        };
         if names.insert(&check.name) {
-            passed.push(bracket(check).map_or(check.name.clone(), |bracket| format!("{} {bracket}", check.name)));
+            passed.push(note.map_or(check.name.clone(), |note| format!("{} {note}", check.name)));
         }
     }
     (!passed.is_empty()).then(|| passed.join(" · "))

@@ -1,13 +1,14 @@
 //! The step summary, in Markdown. What matters most comes first, since the end may be cut.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::model::trace::{Standing, Trace};
 use crate::model::words::{clip, count, duration, last_lines, markdown_text, printable};
 use crate::model::{
     CheckOutcome, CheckResult, Conclusion, Finding, Highlight, Outcome, SpecVerdict, TaskVerdict, Verdict,
 };
-use crate::report::summary::since;
+use crate::report::summary::{counts, since};
+use crate::report::{figure, grades};
 
 /// GitHub refuses a longer summary whole.
 pub const SUMMARY_BYTES: usize = 1 << 20;
@@ -25,6 +26,7 @@ pub fn summary(verdict: &Verdict, traces: &[Trace], room: usize) -> String {
     if !verdict.checks.is_empty() {
         pieces.push(format!("\n**Checks of the run:** {}\n", marks(&verdict.checks)));
     }
+    pieces.extend(unmeasured(verdict));
     pieces.extend(details(verdict, true));
     pieces.extend(verdict.specs.iter().flat_map(tasks));
     pieces.extend(traces.iter().flat_map(requirements));
@@ -42,10 +44,8 @@ pub fn summary(verdict: &Verdict, traces: &[Trace], room: usize) -> String {
 fn headline(verdict: &Verdict) -> String {
     let totals = &verdict.summary;
     let counts = format!(
-        "{} failed, {} passed, {} skipped · {} run · {}",
-        totals.failed,
-        totals.passed,
-        totals.skipped,
+        "{} · {} run · {}",
+        text(&counts(verdict), 500),
         count(totals.commands_run, "command"),
         duration(totals.duration_ms)
     );
@@ -71,9 +71,23 @@ fn look_here(verdict: &Verdict) -> Vec<String> {
 
 fn finding_item(finding: &Finding, note: &str) -> String {
     let sign = if finding.is_critical() { "❌" } else { "⚠️" };
-    let detail = finding.detail.iter().flat_map(|detail| detail.lines()).take(10);
-    let detail: String = detail.map(|line| format!("<br>{}", text(line, 300))).collect();
+    let lines: Vec<&str> = finding.detail.iter().flat_map(|detail| detail.lines()).take(10).collect();
+    let is_edit = !lines.is_empty() && lines.iter().all(|line| line.starts_with(['-', '+']));
+    let detail =
+        if is_edit { edit(&lines) } else { lines.iter().map(|line| format!("<br>{}", text(line, 300))).collect() };
     format!("- {sign} {}{note}{detail}\n", text(&finding.located_message(), 500))
+}
+
+/// A coloured block inside a list item. Each line starts with its sign, so none can close the fence.
+fn edit(lines: &[&str]) -> String {
+    let lines: String = lines.iter().map(|line| format!("  {}\n", printable(&clip(line, 300)))).collect();
+    format!("\n  ```diff\n{lines}  ```")
+}
+
+fn unmeasured(verdict: &Verdict) -> Vec<String> {
+    let runs = super::checks(verdict).filter_map(|(_, check)| check.run.as_ref());
+    let reasons: BTreeSet<&String> = runs.flat_map(|run| &run.unmeasured).collect();
+    titled("\n### Not measured\n\n", reasons.iter().map(|why| format!("- {}\n", text(why, 500))).collect())
 }
 
 fn approvals(verdict: &Verdict) -> Vec<String> {
@@ -91,8 +105,11 @@ fn approvals(verdict: &Verdict) -> Vec<String> {
 fn details(verdict: &Verdict, blocking: bool) -> Vec<String> {
     let mut jobs = HashSet::new();
     let chosen = super::checks(verdict).filter(|(_, check)| check.blocks() == blocking && !check.findings.is_empty());
-    let pieces = chosen.map(|(task, check)| {
-        let owner = task.map_or("Project".to_owned(), |task| text(&format!("{} {}", task.id, task.title), 100));
+    let pieces = by_cause(chosen).into_iter().map(|(task, check, others)| {
+        let mut owner = task.map_or("Project".to_owned(), |task| text(&format!("{} {}", task.id, task.title), 100));
+        if others > 0 {
+            owner += &format!(", and {}", count(others, "more task"));
+        }
         let mut piece = format!("\n**{owner}:** {} {}\n\n{}", mark(check), text(&check.name, 60), findings(check));
         if let Some(run) = check.run.as_ref().filter(|run| check.failed() && jobs.insert(run.job)) {
             piece += &verbatim(&format!("$ {}\n{}", clip(&run.rerun, 500), last_lines(&run.output, 20, 3000)));
@@ -100,6 +117,23 @@ fn details(verdict: &Verdict, blocking: bool) -> Vec<String> {
         piece
     });
     titled(if blocking { "\n### Failures\n" } else { "\n### Minor issues\n" }, pieces.collect())
+}
+
+/// Of the checks that found just the same, the first, with the number of the others.
+fn by_cause<'a>(
+    checks: impl Iterator<Item = (Option<&'a TaskVerdict>, &'a CheckResult)>,
+) -> Vec<(Option<&'a TaskVerdict>, &'a CheckResult, usize)> {
+    let (mut causes, mut positions) = (Vec::new(), HashMap::new());
+    for (task, check) in checks {
+        let findings: Vec<String> = check.findings.iter().map(Finding::located_message).collect();
+        let cause = (&check.name, task.is_some(), check.run.as_ref().map(|run| run.job), findings);
+        let at = *positions.entry(cause).or_insert(causes.len());
+        match causes.get_mut(at) {
+            Some((_, _, others)) => *others += 1,
+            None => causes.push((task, check, 0)),
+        }
+    }
+    causes
 }
 
 fn findings(check: &CheckResult) -> String {
@@ -118,10 +152,12 @@ fn findings(check: &CheckResult) -> String {
 fn tasks(spec: &SpecVerdict) -> Vec<String> {
     let (mut taken, left): (Vec<_>, Vec<_>) = spec.tasks.iter().partition(|task| !task.checks.is_empty());
     taken.sort_by_key(|task| task.result != Outcome::Fail);
-    let rows =
-        taken.iter().map(|task| row(&[text(&task.id, 60), text(&task.title, 100), result(task), marks(&task.checks)]));
+    let rows = taken.iter().map(|task| {
+        let grade = grades::label(task).unwrap_or_default();
+        row(&[text(&task.id, 60), text(&task.title, 100), result(task), grade, marks(&task.checks)])
+    });
     let title = format!("Tasks of {}", text(&spec.spec, 100));
-    let mut pieces = table(&title, &["Task", "Title", "Result", "Checks"], rows.collect());
+    let mut pieces = table(&title, &["Task", "Title", "Result", "Evidence", "Checks"], rows.collect());
     if !pieces.is_empty() && !left.is_empty() {
         let ids: Vec<String> = left.iter().take(SKIPPED_SHOWN).map(|task| text(&task.id, 60)).collect();
         let more = if left.len() > SKIPPED_SHOWN { ", …" } else { "" };
@@ -142,10 +178,7 @@ fn result(task: &TaskVerdict) -> String {
 
 fn marks(checks: &[CheckResult]) -> String {
     let one = |check: &CheckResult| {
-        let unit = if check.kind.measures_a_share() { "%" } else { "" };
-        let value = check.value.map(|value| format!(" {value}{unit}")).unwrap_or_default();
-        let is_blind = check.run.as_ref().is_some_and(|run| run.exit_code_only);
-        let value = if is_blind { " (exit code only)".to_owned() } else { value };
+        let value = figure::measured(check).map(|figure| format!(" ({figure})")).unwrap_or_default();
         format!("{} {}{value}", mark(check), text(&check.name, 60))
     };
     checks.iter().map(one).collect::<Vec<_>>().join(" · ")
