@@ -102,7 +102,7 @@ rules! {
         remedy: "Look for a crash, or for a lack of memory.",
     }
     Flaky = "flaky", Command, Minor {
-        meaning: "The command failed, and then passed on a retry.",
+        meaning: "The command or one of its tests failed, and then passed on a retry.",
         example: "tests is flaky: it failed, then passed on a retry",
         remedy: "Find what differs between two runs, such as order, time or shared files.",
     }
@@ -113,7 +113,7 @@ rules! {
     }
     NotExcused = "not_excused", Command, Fails {
         meaning: "With `blocking: new`, a failure could not be shown to be old.",
-        example: "lint is not excused: its failure cannot be split into findings",
+        example: "lint is not excused as old: its failure cannot be split into findings",
         remedy: "Remove the cause that the message names, or mend the failure.",
     }
     ProjectCheck = "project_check", Command, Fails {
@@ -123,7 +123,7 @@ rules! {
     }
     FailedTest = "failed_test", Tests, Fails {
         meaning: "A test failed.",
-        example: "test_cart.py:12 test_total failed",
+        example: "test_cart.py:12 test test_total failed",
         remedy: "Mend the code, or the test if it expects the wrong thing.",
     }
     FailedTests = "failed_tests", Tests, Fails {
@@ -138,7 +138,7 @@ rules! {
     }
     RunCutShort = "run_cut_short", Tests, Fails {
         meaning: "The run ended before its tests did.",
-        example: "the run ended during test_total",
+        example: "pytest ended before its tests did",
         remedy: "Remove the exit call or the crash that ends the test process.",
     }
     NoTests = "no_tests", Tests, Fails {
@@ -243,7 +243,7 @@ rules! {
     }
     NoChange = "no_change", Change, FailsAtFull {
         meaning: "A task is newly done, but nothing changed for it. It stays minor when that is only likely.",
-        example: "T002 is marked done, but only task lists changed",
+        example: "tasks.md:2 is newly done, but only lists and specs changed",
         remedy: "Do the work. For work that was merged earlier, run with `--accept-guard REASON`.",
     }
     Unexercised = "unexercised", Change, FailsAtFull {
@@ -278,7 +278,7 @@ rules! {
     }
     UncoveredLines = "uncovered_lines", ChangedCoverage, Minor {
         meaning: "No test executed this stretch of changed lines.",
-        example: "cart.py:14 lines 14 to 16 did not run",
+        example: "cart.py:14 no test ran lines 14 to 16",
         remedy: "Add a test that reaches them.",
     }
     ChangedCoverageMin = "changed_coverage_min", ChangedCoverage, Fails {
@@ -308,7 +308,7 @@ rules! {
     }
     Survived = "survived", Mutation, Minor {
         meaning: "A changed line was broken on purpose, and no test noticed.",
-        example: "cart.py:9 no test noticed `>` becoming `>=`",
+        example: "cart.py:9 no test notices when `>` becomes `>=`",
         remedy: "Add an assertion that tells the two apart.",
     }
     Unnoticed = "unnoticed", Mutation, Fails {

@@ -145,7 +145,7 @@ fn the_summary_has_tasks_requirements_and_only_text() {
     let summary = project.read("../summary");
     for expected in [
         "earlier\n\n## ❌ autospec verify: failed",
-        r"| T1 | a \| &lt;b&gt; \[c\](d) | ❌ failed | ✅ requirements · ❌ lint |",
+        r"| T1 | a \| &lt;b&gt; \[c\](d) | ❌ failed | no evidence | ✅ requirements · ❌ lint |",
         "\n&lt;/pre&gt;&lt;img src=x&gt;</pre>",
         "| FR-001 | Sums | T1 | ❌ failing |",
         "| FR-002 | Rounds |  | ⚠️ unaddressed |",

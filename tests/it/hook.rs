@@ -38,7 +38,12 @@ fn a_second_failure_goes_to_the_user_and_the_next_turn_starts_afresh() {
     let project = Project::enhanced().task("T1", lint("false"));
     for _ in 0..4 {
         stop(&project, FIRST).exits(2);
-        assert!(stop(&project, AGAIN).exits(0).json()["systemMessage"].as_str().unwrap().contains("T1: lint exited"));
+        assert!(
+            stop(&project, AGAIN).exits(0).json()["systemMessage"]
+                .as_str()
+                .unwrap()
+                .contains("T1 (no evidence): lint exited")
+        );
     }
 }
 

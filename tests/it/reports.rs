@@ -1,5 +1,7 @@
 //! The terminal report, JSON and JUnit.
 
+mod grades;
+
 use quick_xml::events::Event;
 use serde_json::json;
 
@@ -31,29 +33,7 @@ fn the_terminal_report_gives_cause_place_output_and_the_way_to_run_it_again() {
         .task("T2", failing)
         .task("T3", lint("echo unused; false"))
         .entry(json!({"id": "T4", "status": "Pending"}));
-    let report = project.run(&[]).exits(1).stdout;
-    let expected = "\
-001-demo  specs/001-demo/tasks.yaml
-  ✓ T1 Task T1
-    ✓ types
-  ✗ T2 Task T2  → reopened: attempt 1 of 3
-    ✓ files · stubs
-    ✗ lint  TIME
-      lint exited with status 1
-      │ unused
-      $ echo unused; false
-    ✗ complexity  (max 1)
-      a.py:1 f has 2 lines, limit 1
-  ✗ T3 Task T3  → reopened: attempt 1 of 3
-    ✗ lint  TIME
-      lint exited with status 1
-      same command as under T2
-  - 1 skipped, not done: Pending: T4
-
-Failed: 2 failed, 1 passed, 1 skipped · 2 commands run · TIME
-Run again: autospec verify --task 001-demo/T2 --task 001-demo/T3
-";
-    assert_eq!(regex::Regex::new(r"(?m)[\d.]+m?s$").unwrap().replace_all(&report, "TIME"), expected);
+    insta::assert_snapshot!("failures", project.run(&[]).exits(1).steady());
 }
 
 #[test]

@@ -25,7 +25,10 @@ impl Run {
 
     /// The text without what differs between two runs, for a snapshot.
     pub fn steady(&self) -> String {
-        let varying = regex::Regex::new(r"\b[0-9.]+m?s\b|\([0-9a-f]{7}\)").unwrap();
+        let varying = regex::Regex::new(
+            r"\b([0-9]+m )?[0-9.]+m?s\b|\([0-9a-f]{7}\)|\b[0-9a-f]{12}\b|[0-9]+ commands? run(, [0-9]+ cached)?",
+        )
+        .unwrap();
         varying.replace_all(&self.text(), "…").into_owned()
     }
 
