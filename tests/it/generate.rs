@@ -126,7 +126,7 @@ fn the_tests_command_is_the_narrowest() {
             "src/pkg/sign.py",
             "pytest tests/test_sign.py",
         ),
-        (node("jest --ci"), "src/sign.js", "npm test -- test/sign.test.js"),
+        (node("jest --ci"), "src/sign.js", "npm test -- --runTestsByPath test/sign.test.js"),
         (node("node --test --import tsx test/*.js"), "src/sign.js", "node --test --import tsx test/sign.test.js"),
         (node("tsc && node --test dist"), "src/sign.js", "npm test"),
     ] {
