@@ -16,6 +16,16 @@ use crate::{checks, edit, measure, report};
 /// No such folder exists, so a tree holds only what is laid over it.
 const ROOT: &str = "/nonexistent";
 
+/// A file that is read only beside a list, with that list's name and text.
+const LISTS_BESIDE: [(&str, &str, &str); 6] = [
+    ("spec.yaml", "tasks.yaml", "tasks: []"),
+    ("verification.yaml", "tasks.md", "- [x] T1 a"),
+    ("requirements.md", "tasks.md", "- [x] T1 a"),
+    ("backlog/config.yml", "backlog/tasks/task-1 - a.md", "---\nid: task-1\nstatus: Done\n---\n"),
+    ("backlog/verification.yml", "backlog/completed/task-1 - a.md", "---\nid: task-1\nstatus: Done\n---\n"),
+    ("sprint-status.yaml", "1-1-a.md", "# Story 1.1: a\nStatus: review\n"),
+];
+
 /// Panics when a promise is broken.
 pub fn run(input: &[u8]) {
     let Some(at) = input.iter().position(|byte| *byte == b'\n') else { return };
@@ -71,17 +81,12 @@ fn edit_everywhere(name: &str, content: &[u8]) {
 /// Every task fails a run. If that can be written, the file must then read back as the states that we meant.
 fn record_failures(name: &str, content: &[u8]) {
     let mut files = std::collections::BTreeMap::from([(name.to_owned(), Some(content.into()))]);
-    for (list, text) in
-        [("spec.yaml", "tasks.yaml"), ("verification.yaml", "tasks.md"), ("requirements.md", "tasks.md")]
-    {
-        let beside = name.strip_suffix(list).map(|folder| format!("{folder}{text}"));
-        files.extend(
-            beside.map(|path| (path, Some(if text == "tasks.md" { &b"- [x] T1 a"[..] } else { b"tasks: []" }.into()))),
-        );
+    for (beside, list, text) in LISTS_BESIDE {
+        files.extend(name.strip_suffix(beside).map(|folder| (format!("{folder}{list}"), Some(text.as_bytes().into()))));
     }
     let (tree, mut problems) = (Tree::with_overlay(Path::new(ROOT), files.clone()), Vec::new());
-    Config::load(&tree, None, &mut problems);
-    let source = formats::discover(&tree, "specs").pop();
+    let config = Config::load(&tree, None, &mut problems);
+    let source = formats::discover(&tree, &config, None).read().pop();
     let spec = source.as_ref().map_or_else(Spec::default, |source| source.load(&tree, &mut problems));
     report::diagnostics::errors(&problems);
     let Some(source) = source.filter(|_| problems.iter().all(|problem| problem.gravity == Gravity::Warning)) else {

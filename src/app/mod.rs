@@ -26,7 +26,7 @@ mod verify;
 pub mod watch;
 
 pub use preview::preview;
-pub use project::{Loaded, Project};
+pub use project::{Loaded, Project, find_root};
 pub use session::Options;
 pub use standing::trace;
 pub use status::status;

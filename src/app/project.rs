@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 use crate::config::{Config, Level};
 use crate::edit::DRAFT_NAME;
 use crate::error::{Error, Result};
-use crate::formats::{self, Source};
+use crate::formats::{self, Lists, Scope, Source};
 use crate::lang::is_source;
 use crate::model::{Gravity, Problem, Spec};
 use crate::workspace::DeclaredReports;
-use crate::workspace::{Tree, find_root, map_many};
+use crate::workspace::{self, Tree, map_many};
 
 pub struct Project {
     /// Canonical.
     pub root: PathBuf,
     pub tree: Tree,
     pub config: Config,
-    /// Every spec in the usual places.
+    /// Every spec that it reads.
     pub sources: Vec<Source>,
+    /// Those, and the lists that it does not read.
+    pub lists: Lists,
     config_problems: Vec<Problem>,
 }
 
@@ -28,6 +30,11 @@ pub struct Loaded {
     pub specs: Vec<Spec>,
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
+}
+
+/// The folder that a command started in `start` works in.
+pub fn find_root(start: &Path) -> PathBuf {
+    workspace::find_root_among(start, formats::is_project)
 }
 
 impl Project {
@@ -42,10 +49,27 @@ impl Project {
     }
 
     pub fn in_tree(tree: Tree, level: Option<Level>) -> Self {
+        Self::with_scope(tree, level, None)
+    }
+
+    /// `scope` stands in for its own choice of lists.
+    pub fn with_scope(tree: Tree, level: Option<Level>, scope: Option<&Scope>) -> Self {
         let mut config_problems = Vec::new();
         let config = Config::load(&tree, level, &mut config_problems);
-        let sources = formats::discover(&tree, &config.specs_dir);
-        Self { root: tree.root.clone(), tree, config, sources, config_problems }
+        let lists = formats::discover(&tree, &config, scope);
+        Self { root: tree.root.clone(), tree, config, sources: lists.read(), lists, config_problems }
+    }
+
+    pub fn take_in_all(&mut self) {
+        self.lists.take_in_all();
+        self.sources = self.lists.read();
+    }
+
+    /// Reads the spec that a command's argument names too, if there is one.
+    pub fn take_in_named(&mut self, argument: Option<&str>) {
+        let mut named = argument.and_then(|name| self.named(name).ok()).unwrap_or_default();
+        named.retain(|source| self.sources.iter().all(|known| known.file != source.file));
+        self.sources.extend(named);
     }
 
     /// Reads all that can be read. `Loaded::valid` refuses the rest.
@@ -62,6 +86,11 @@ impl Project {
         let counted = problems.filter(|problem| self.config.enabled || problem.gravity != Gravity::BlockError);
         // A block that many tasks alias is read once for each.
         let distinct = counted.filter(|problem| seen.insert(problem.located_message()));
+        let is_silenced = |problem: &Problem| {
+            problem.gravity == Gravity::Warning
+                && problem.file.as_ref().is_some_and(|file| self.lists.scope.ignores(file))
+        };
+        let distinct = distinct.filter(|problem| !is_silenced(problem));
         let (warnings, errors) = distinct.partition(|problem| problem.gravity == Gravity::Warning);
         Loaded { sources, specs, errors, warnings }
     }
@@ -79,10 +108,8 @@ impl Project {
 
     /// Tells the files that a run writes, which are no part of anyone's work.
     pub fn outputs<'a>(&'a self, specs: &'a [Spec]) -> impl Fn(&str) -> bool + 'a {
-        let reports = self.reports(specs);
-        move |path| {
-            formats::writes(path, &self.config.specs_dir) || reports.contains(path) || path.ends_with(DRAFT_NAME)
-        }
+        let (reports, is_written) = (self.reports(specs), formats::written_files(&self.sources));
+        move |path| is_written(path) || reports.contains(path) || path.ends_with(DRAFT_NAME)
     }
 
     /// The `archive` command.

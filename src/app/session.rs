@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
         let mut project = Project::open(options.level)?;
         let earlier = Earlier::read(&project, options)?;
         if let Some(earlier) = &earlier {
-            earlier.hold_to(&mut project.config, options.accept_guard.is_some());
+            earlier.hold_to(&mut project, options.accept_guard.is_some());
         }
         let mut loaded = load(&project, options)?;
         for name in options.tasks.iter().chain(&options.accept_drift) {

@@ -21,6 +21,8 @@ pub struct Earlier {
     /// As a run at the base would have had it.
     config: Config,
     spec_folders: Vec<String>,
+    /// It read all of its lists with no setting, which a first list in the usual places would end.
+    reads_all_lists: bool,
 }
 
 impl Earlier {
@@ -28,15 +30,26 @@ impl Earlier {
     pub fn read(project: &Project, options: &Options) -> Result<Option<Self>> {
         let Some(base) = find_base(project, options)? else { return Ok(None) };
         let difference = git::changes_since(&project.root, &base.commit)?;
-        let earlier = Project::in_tree(Tree::at_base(&project.root, &difference), options.level);
+        // A list that is taken in today is no new work, so the base has it too.
+        let tree = Tree::at_base(&project.root, &difference);
+        let mut earlier = Project::with_scope(tree, options.level, Some(&project.lists.scope));
+        let reads_all_lists = earlier.config.enabled && earlier.lists.has_only_others;
+        if reads_all_lists {
+            earlier.take_in_all();
+        }
+        earlier.take_in_named(options.spec.as_deref());
         let settings = Config::load(&earlier.tree, None, &mut Vec::new());
         let before = Before { base, difference, settings, specs: earlier.load_all().specs };
         let spec_folders = earlier.sources.into_iter().map(|source| source.folder).collect();
-        Ok(Some(Self { before, config: earlier.config, spec_folders }))
+        Ok(Some(Self { before, config: earlier.config, spec_folders, reads_all_lists }))
     }
 
     /// A change does not get to switch off its own verification.
-    pub fn hold_to(&self, config: &mut Config, is_accepted: bool) {
+    pub fn hold_to(&self, project: &mut Project, is_accepted: bool) {
+        if self.reads_all_lists {
+            project.take_in_all();
+        }
+        let config = &mut project.config;
         config.level = config.level.max(self.config.level);
         config.enabled |= self.config.enabled;
         config.review_required |= self.config.review_required && !is_accepted;

@@ -1,19 +1,21 @@
 //! Which specs a command is about. Never the most recently modified.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Loaded, Project};
 use crate::error::{Error, Result};
 use crate::formats::{self, Source};
 use crate::git;
-use crate::model::words::nearest;
+use crate::model::words::{count, nearest};
 use crate::model::{Problem, Spec, Stored, names_spec};
 
 impl Project {
     /// The specs that the argument names, or else those that the surroundings point to.
     /// `None` when nothing tells them apart.
     pub fn pointed_at(&self, argument: Option<&str>) -> Result<Option<Vec<Source>>> {
-        let feature = std::env::var("SPECIFY_FEATURE").ok().filter(|name| !name.trim().is_empty());
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let feature = variable("SPECIFY_FEATURE_DIRECTORY").or_else(|| variable("SPECIFY_FEATURE"));
         if let Some(name) = argument.or(feature.as_deref()) {
             return self.named(name.trim()).map(Some);
         }
@@ -22,8 +24,20 @@ impl Project {
         }
         let branch = git::branch(&self.root).unwrap_or_default();
         let last = branch.rsplit('/').next().unwrap_or_default();
-        let like_branch: Vec<Source> = self.sources.iter().filter(|source| source.name == last).cloned().collect();
-        Ok(Some(like_branch).filter(|sources| !sources.is_empty()))
+        let active = formats::active_feature(&self.tree);
+        let signs: [&dyn Fn(&Source) -> bool; 3] =
+            [&|source| source.name == last, &|source| Some(&source.folder) == active.as_ref(), &|source| {
+                spec_number(last).is_some_and(|number| spec_number(&source.name) == Some(number))
+            }];
+        let mut pointed = signs.into_iter().map(|is_meant| self.sources.iter().filter(|source| is_meant(source)));
+        Ok(pointed.find_map(|sources| self.with_lists_beside(sources)))
+    }
+
+    /// A spec's folder may hold several lists.
+    fn with_lists_beside<'a>(&self, sources: impl Iterator<Item = &'a Source>) -> Option<Vec<Source>> {
+        let folders: HashSet<&String> = sources.map(|source| &source.folder).collect();
+        let beside = self.sources.iter().filter(|source| folders.contains(&source.folder));
+        (!folders.is_empty()).then(|| beside.cloned().collect())
     }
 
     /// The specs of a run. When nothing points to any, those that are in use: with a block or a record.
@@ -31,17 +45,22 @@ impl Project {
         if all {
             return self.load_named(argument)?.valid();
         }
-        if let Some(sources) = self.pointed_at(argument)? {
-            return self.load(sources).valid();
-        }
-        let mut loaded = self.load_all().valid()?;
-        loaded.retain(is_in_use);
+        let mut loaded = match self.pointed_at(argument)? {
+            Some(sources) => self.load(sources).valid()?,
+            None => keep_in_use(self.load_all().valid()?),
+        };
+        loaded.warnings.extend(self.lists.warnings().into_iter().filter(|_| argument.is_none()));
         Ok(loaded)
     }
 
     /// The named spec, or else every spec, with whatever errors they have.
     pub fn load_named(&self, argument: Option<&str>) -> Result<Loaded> {
-        Ok(self.load(argument.map_or_else(|| Ok(self.sources.clone()), |name| self.named(name))?))
+        let Some(name) = argument else {
+            let mut loaded = self.load_all();
+            loaded.warnings.extend(self.lists.warnings());
+            return Ok(loaded);
+        };
+        Ok(self.load(self.named(name)?))
     }
 
     /// By name, by number, or by the path of its folder or task file.
@@ -58,8 +77,11 @@ impl Project {
                 found = having(&|source| source.folder == path || source.file == path);
             }
             if found.is_empty() {
-                found.extend(formats::source_at(&self.tree, &path));
+                found.extend(formats::source_at(&self.tree, &path, &self.lists.scope));
             }
+        }
+        if found.is_empty() {
+            found.extend(self.lists.unread().into_iter().filter(|source| names_spec(name, &source.name)));
         }
         if found.is_empty() { Err(self.no_such_spec(name)) } else { Ok(found) }
     }
@@ -91,6 +113,27 @@ impl Project {
             self.config.specs_dir
         )
     }
+}
+
+/// The `004` of `004-vaults`. spec-kit pads it, and a shorter one is more likely an issue's.
+fn spec_number(name: &str) -> Option<&str> {
+    let (number, _) = name.split_once('-')?;
+    (number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit())).then_some(number)
+}
+
+/// Says which specs with finished work it leaves out. When it leaves out all, the run says why.
+fn keep_in_use(mut loaded: Loaded) -> Loaded {
+    let has_claim = |spec: &&Spec| spec.tasks.iter().any(|task| task.state.status.claims_done());
+    let left_out = loaded.specs.iter().filter(|spec| !is_in_use(spec)).filter(has_claim);
+    let names: Vec<String> = left_out.map(|spec| spec.name.clone()).collect();
+    loaded.retain(is_in_use);
+    if !names.is_empty() && !loaded.specs.is_empty() {
+        let shown = names[..names.len().min(5)].join(", ") + if names.len() > 5 { ", …" } else { "" };
+        let message =
+            format!("passed over {} with done tasks and no block or result: {shown}", count(names.len(), "spec"));
+        loaded.warnings.push(Problem::warning(message, "name one, or pass --all"));
+    }
+    loaded
 }
 
 fn is_in_use(spec: &Spec) -> bool {

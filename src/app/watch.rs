@@ -21,7 +21,6 @@ const RERUNS_FOR_OTHERS: u32 = 1;
 
 pub struct Watcher {
     root: PathBuf,
-    specs_dir: String,
     before_run: Stamps,
     asked_before_run: Asked,
     reruns: u32,
@@ -42,17 +41,16 @@ pub enum Next {
 
 impl Watcher {
     pub fn new(project: &Project) -> Self {
-        let (root, specs_dir) = (project.root.clone(), project.config.specs_dir.clone());
+        let root = project.root.clone();
         let asked = asked(&root);
-        Self { before_run: stamps(&root, &asked.files), asked_before_run: asked, root, specs_dir, reruns: 0 }
+        Self { before_run: stamps(&root, &asked.files), asked_before_run: asked, root, reruns: 0 }
     }
 
     pub fn after_run(&mut self) -> Next {
         let asked = asked(&self.root);
         let now = stamps(&self.root, &asked.files);
-        let is_ours = |path: &Path| {
-            formats::writes(&path.to_string_lossy(), &self.specs_dir) || is_own_report(&self.root.join(path))
-        };
+        let is_written = formats::written_files(&Project::in_tree(Tree::on_disk(&self.root), None).sources);
+        let is_ours = |path: &Path| is_written(&path.to_string_lossy()) || is_own_report(&self.root.join(path));
         let differs = |path: &&PathBuf| self.before_run.get(*path) != now.get(*path) && !is_ours(path);
         let changed: Vec<PathBuf> = self.before_run.keys().chain(now.keys()).filter(differs).cloned().collect();
         let source_changed = changed.iter().any(|path| is_source(&path.to_string_lossy()));

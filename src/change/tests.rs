@@ -28,7 +28,11 @@ fn change(base: Edits, edits: Edits) -> (Change, Vec<Task>) {
     let commit = String::from_utf8(git::run(&root, &["write-tree"], &[]).unwrap()).unwrap().trim().to_owned();
     write(&root, edits);
     let load = |tree: &Tree| -> Vec<Spec> {
-        formats::discover(tree, "specs").iter().map(|source| source.load(tree, &mut Vec::new())).collect()
+        formats::discover(tree, &Config::load(tree, None, &mut Vec::new()), None)
+            .read()
+            .iter()
+            .map(|source| source.load(tree, &mut Vec::new()))
+            .collect()
     };
     let difference = git::changes_since(&root, &commit).unwrap();
     let (earlier, tree) = (Tree::at_base(&root, &difference), Tree::on_disk(&root));

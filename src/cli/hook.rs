@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::args::Common;
 use super::print;
+use crate::app::find_root;
 use crate::app::{self, Options, Project};
 use crate::cache::Store;
 use crate::error::{Error, Result};
@@ -17,7 +18,6 @@ use crate::model::words::count;
 use crate::model::{Conclusion, Verdict};
 use crate::report;
 use crate::sys::{TimedStdin, signals};
-use crate::workspace::find_root;
 
 const SEND_BACK: u8 = 2;
 /// For a hook that is set up wrongly. The agent cannot mend that, and 2 would hold it for ever.

@@ -3,6 +3,7 @@
 use super::{Blocking, Config, Level};
 use crate::block::key::{Field, Guard, Key, lowered, raised, turned_off, went};
 use crate::model::Rule;
+use crate::model::pattern::Pattern;
 
 pub const SETTINGS: &[Key<Config>] = &[
     Key {
@@ -77,6 +78,27 @@ pub const SETTINGS: &[Key<Config>] = &[
         guard: Guard::Weakened(Rule::LoweredSetting, |old, new| turned_off(old.review_required, new.review_required)),
     },
     Key {
+        name: "lists",
+        about: "Task lists to read besides those in the usual places: `all`, or their files and folders.",
+        default: "",
+        field: Field::Paths(|config, paths| config.lists = paths.into_iter().map(|path| path.text).collect()),
+        guard: Guard::Weakened(Rule::LoweredSetting, |old, new| {
+            let has_all = new.lists.iter().any(|path| path == Config::ALL_LISTS);
+            let dropped = old.lists.iter().find(|path| !has_all && !is_under_any(path, &new.lists))?;
+            Some(format!("no longer has `{dropped}`"))
+        }),
+    },
+    Key {
+        name: "ignore_lists",
+        about: "Files and folders that `lists` leaves out, and about which nothing warns.",
+        default: "",
+        field: Field::Paths(|config, paths| config.ignored_lists = paths.into_iter().map(|path| path.text).collect()),
+        guard: Guard::Weakened(Rule::LoweredSetting, |old, new| {
+            let added = new.ignored_lists.iter().find(|path| !is_under_any(path, &old.ignored_lists))?;
+            old.enabled.then(|| format!("now has `{added}`"))
+        }),
+    },
+    Key {
         name: "checks",
         about: "Project checks, shaped like a task's. Every selected task depends on them.",
         default: "",
@@ -84,6 +106,10 @@ pub const SETTINGS: &[Key<Config>] = &[
         guard: Guard::InContext,
     },
 ];
+
+fn is_under_any(path: &str, folders: &[String]) -> bool {
+    folders.iter().any(|folder| Pattern::literal(folder).matches(path))
+}
 
 /// The older `autospec` keeps these beside ours.
 pub const OTHER_PROGRAM_KEYS: [&str; 8] = [

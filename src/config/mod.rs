@@ -62,9 +62,14 @@ pub struct Config {
     pub review_required: bool,
     pub checks: Checks,
     pub specs_dir: String,
+    /// Paths of lists outside the usual places, or `ALL_LISTS`.
+    pub lists: Vec<String>,
+    pub ignored_lists: Vec<String>,
 }
 
 impl Config {
+    pub const ALL_LISTS: &str = "all";
+
     pub fn load(tree: &Tree, level_flag: Option<Level>, problems: &mut Vec<Problem>) -> Self {
         let project = FILES.into_iter().find(|file| tree.is_file(file)).map(str::to_owned);
         let user = user_file().map(|path| path.to_string_lossy().into_owned());

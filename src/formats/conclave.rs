@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use serde_json::Value;
 
-use super::{Change, Format, Source, entry, graph, is_spec_file};
+use super::{Change, Format, Home, Source, entry, graph};
 use crate::document::{Node, Reader, Text};
 use crate::edit::Rewrite;
 use crate::error::Result;
@@ -20,8 +20,12 @@ const FILE_KEYS: [&str; 2] = ["create", "modify"];
 pub struct Conclave;
 
 impl Format for Conclave {
-    fn discover(&self, tree: &Tree, _specs_dir: &str) -> Vec<Source> {
-        tree.list(HOME).iter().filter_map(|folder| Source::in_folder(tree, folder, &TASK_FILE, &Self)).collect()
+    fn project_signs(&self) -> &[&str] {
+        &[".conclave"]
+    }
+
+    fn discover(&self, tree: &Tree, home: &Home) -> Vec<Source> {
+        Source::all_in(tree, home, &home.path(HOME), &TASK_FILE, &Self)
     }
 
     fn load(&self, tree: &Tree, source: &Source, problems: &mut Vec<Problem>) -> Spec {
@@ -56,10 +60,6 @@ impl Format for Conclave {
 
     fn edit(&self, tree: &Tree, source: &Source, changes: &[(&Task, Change)]) -> Result<Vec<Rewrite>> {
         Ok(vec![entry::rewrite(tree, &source.file, changes, |_, _, _| {})?])
-    }
-
-    fn writes(&self, path: &str, _specs_dir: &str) -> bool {
-        is_spec_file(path, HOME, &TASK_FILE)
     }
 }
 

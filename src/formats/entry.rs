@@ -17,8 +17,14 @@ pub fn read(node: &Node, address: String, reader: &mut Reader) -> Option<Task> {
     if node.get("id").is_none() {
         reader.report(&node.span, "a task has no `id`", "this task", "give it an id that no other task has");
     }
+    let id = reader.text(node, "id", "T001").unwrap_or_default().to_owned();
+    Some(read_as(id, node, address, reader)).filter(|task| !task.id.is_empty())
+}
+
+/// The same, for a mapping whose id the format has worked out.
+pub fn read_as(id: String, node: &Node, address: String, reader: &mut Reader) -> Task {
     let mut task = Task {
-        id: reader.text(node, "id", "T001").unwrap_or_default().to_owned(),
+        id,
         title: node.text_at("title").or(node.text_at("name")).unwrap_or_default().to_owned(),
         description: node.text_at("description").unwrap_or_default().to_owned(),
         criteria: ["acceptance_criteria", "acceptanceCriteria"]
@@ -34,7 +40,7 @@ pub fn read(node: &Node, address: String, reader: &mut Reader) -> Option<Task> {
         ..Task::default()
     };
     block::read_into(&mut task, node, reader);
-    Some(task).filter(|task| !task.id.is_empty())
+    task
 }
 
 /// A criterion with `: ` in it and no quotes is read by YAML as a mapping.
@@ -87,4 +93,9 @@ pub fn apply(entry: &mut Map<String, Value>, task: &Task, change: &Change) {
         Change::Block(block) => edit::set(entry, block::KEY, block.clone()),
         Change::AcceptDrift => {}
     }
+}
+
+/// A key as a part of a task's address.
+pub fn pointer_part(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
 }

@@ -13,6 +13,24 @@ pub fn too_many(tasks: usize, file: &str) -> Option<Problem> {
     (tasks > MAX_TASKS).then(|| Problem::error(message(), "split it into several specs").in_file(file))
 }
 
+/// For tools that let ids repeat. The second task with an id goes by `ID~2`.
+#[derive(Default)]
+pub struct UniqueIds(HashMap<String, (Place, usize)>);
+
+impl UniqueIds {
+    pub fn take(&mut self, id: &str, place: &Place) -> (String, Option<Problem>) {
+        let (first, times) = self.0.entry(id.to_lowercase()).or_insert_with(|| (place.clone(), 0));
+        *times += 1;
+        if *times == 1 {
+            return (id.to_owned(), None);
+        }
+        let unique = format!("{id}~{times}");
+        let message = format!("duplicate task id `{id}`, so this task goes by `{unique}`");
+        let help = format!("{}:{} has it too; give each task its own id", first.file, first.line);
+        (unique, Some(Problem::warning(message, help).at(place)))
+    }
+}
+
 pub fn validate(spec: &Spec, tree: &Tree, problems: &mut Vec<Problem>) {
     if let Some(problem) = too_many(spec.tasks.len(), &spec.file) {
         return problems.push(problem);

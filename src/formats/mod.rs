@@ -1,15 +1,30 @@
 //! Each task format: its text to tasks, and changes of tasks to edits of its text.
 
 mod autospec;
+mod backlog;
+mod bmad;
 mod claude;
 mod conclave;
+mod discovery;
 mod entry;
+mod folders;
+mod front_matter;
 mod graph;
 mod markdown;
+mod ralph;
+mod sidecar;
 mod state;
+mod task_files;
+mod taskmaster;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
 
 pub use claude::archive;
+pub use discovery::{Lists, Scope, discover, is_project, source_at};
+pub use markdown::active_feature;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,13 +36,31 @@ use crate::model::{Problem, Spec, State, Task};
 use crate::workspace::{Endings, Tree};
 
 /// Of two that find a spec in one folder, the first wins.
-const FORMATS: [&dyn Format; 4] = [&autospec::Autospec, &claude::Claude, &conclave::Conclave, &markdown::Markdown];
+const FORMATS: &[&dyn Format] = &[
+    &autospec::Autospec,
+    &claude::Claude,
+    &conclave::Conclave,
+    &markdown::Markdown,
+    &taskmaster::TaskMaster,
+    &backlog::Backlog,
+    &bmad::Bmad,
+    &ralph::Ralph,
+];
 
 pub trait Format: Sync {
-    /// The specs in its usual places.
-    fn discover(&self, tree: &Tree, specs_dir: &str) -> Vec<Source>;
+    /// What its tool puts at the top of a project. A folder that has one of these, and a list, is a project.
+    fn project_signs(&self) -> &[&str] {
+        &[]
+    }
 
-    /// The spec at a folder or file that a user named, wherever that is.
+    /// Other names that make a folder worth asking for lists.
+    fn list_signs(&self) -> &[&str] {
+        &[]
+    }
+
+    fn discover(&self, tree: &Tree, home: &Home) -> Vec<Source>;
+
+    /// The spec at a folder or file that a user named, where `discover` would not look.
     fn source_at(&self, _tree: &Tree, _path: &str) -> Option<Source> {
         None
     }
@@ -38,13 +71,21 @@ pub trait Format: Sync {
     /// The files' new text, in the order in which it is safe to save them.
     fn edit(&self, tree: &Tree, source: &Source, changes: &[(&Task, Change)]) -> Result<Vec<Rewrite>>;
 
-    /// Whether we may write this path, which keeps it out of fingerprints and of `scope`.
-    fn writes(&self, path: &str, specs_dir: &str) -> bool;
+    /// Whether we may write this path for the spec, which keeps it out of fingerprints and of `scope`.
+    fn writes(&self, source: &Source, path: &str) -> bool {
+        path == source.file
+    }
 
     /// Saves what follows from the tasks' states, under the spec's lock, and returns it.
     fn settle(&self, _root: &Path, _tasks_changed: bool, _review_required: bool) -> Result<Vec<Rewrite>> {
         Ok(Vec::new())
     }
+}
+
+/// A folder that a tool may have been set up in: the root, or a member of a monorepo. Paths are from the root.
+pub struct Home {
+    folder: String,
+    specs_dir: String,
 }
 
 /// Where a spec is. Paths are from the root.
@@ -55,8 +96,23 @@ pub struct Source {
     /// The task file, or the folder when each task has a file.
     pub file: String,
     pub format: &'static dyn Format,
+    /// The folder that its tool was set up in, from which its tasks name files.
+    home: String,
+    admission: Admission,
+    /// `lists` covers it, so that forms of a task are read which would otherwise only get a warning.
+    is_taken_in: bool,
     /// That of the tree in which it was found, so that reading the spec again lists no files again.
     endings: Arc<Endings>,
+}
+
+/// What it takes for a list to be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Admission {
+    Always,
+    /// A project that was set up without this list must not start to fail on it.
+    BySetting,
+    /// Its format works only at the root of a run.
+    FromItsHome,
 }
 
 pub enum Change {
@@ -67,12 +123,49 @@ pub enum Change {
     AcceptDrift,
 }
 
+impl Home {
+    fn new(folder: &str) -> Self {
+        Self { folder: folder.to_owned(), specs_dir: join(folder, "specs") }
+    }
+
+    fn is_root(&self) -> bool {
+        self.folder == "."
+    }
+
+    fn path(&self, name: &str) -> String {
+        join(&self.folder, name)
+    }
+}
+
 impl Source {
+    fn new(tree: &Tree, format: &'static dyn Format, name: &str, folder: &str, file: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            folder: folder.to_owned(),
+            file: file.to_owned(),
+            format,
+            home: ".".to_owned(),
+            admission: Admission::BySetting,
+            is_taken_in: false,
+            endings: tree.endings.clone(),
+        }
+    }
+
     /// The spec whose task file is the first of `names` that `folder` has.
     fn in_folder(tree: &Tree, folder: &str, names: &[&str], format: &'static dyn Format) -> Option<Self> {
         let file = names.iter().map(|name| join(folder, name)).find(|file| tree.is_file(file))?;
         let name = if folder == "." { tree.root.file_name()?.to_str()? } else { file_name(folder) };
-        Some(Self { name: name.to_owned(), folder: folder.to_owned(), file, format, endings: tree.endings.clone() })
+        Some(Self::new(tree, format, name, folder, &file))
+    }
+
+    /// The specs at any depth of `specs`. Those directly inside the root's own need no setting.
+    fn all_in(tree: &Tree, home: &Home, specs: &str, names: &[&str], format: &'static dyn Format) -> Vec<Self> {
+        let source = |folder: String| {
+            let is_usual = home.is_root() && folder != specs && parent(&folder) == specs;
+            let admission = if is_usual { Admission::Always } else { Admission::BySetting };
+            Some(Self { admission, ..Self::in_folder(tree, &folder, names, format)? })
+        };
+        folders::of_specs(tree, specs).into_iter().filter_map(source).collect()
     }
 
     /// The path of a file beside the tasks.
@@ -81,24 +174,39 @@ impl Source {
     }
 
     pub fn load(&self, tree: &Tree, problems: &mut Vec<Problem>) -> Spec {
-        let spec = Spec { name: self.name.clone(), file: self.file.clone(), ..self.format.load(tree, self, problems) };
+        let mut spec = self.format.load(tree, self, problems);
+        (spec.name, spec.file) = (self.name.clone(), self.file.clone());
+        if self.home != "." {
+            for path in spec.tasks.iter_mut().flat_map(|task| task.files.iter_mut().chain(&mut task.hints)) {
+                if let Some(found) = self.at_home(tree, &path.text) {
+                    path.text = found;
+                }
+            }
+        }
         graph::validate(&spec, tree, problems);
         spec
     }
+
+    /// What a path means if it starts from the folder that the tool was set up in, and that file exists.
+    fn at_home(&self, tree: &Tree, path: &str) -> Option<String> {
+        Some(join(&self.home, path)).filter(|path| tree.has(path))
+    }
 }
 
-pub fn discover(tree: &Tree, specs_dir: &str) -> Vec<Source> {
-    let mut folders = std::collections::HashSet::new();
-    let found = FORMATS.iter().flat_map(|format| format.discover(tree, specs_dir));
-    found.filter(|source| folders.insert(source.folder.clone())).collect()
-}
-
-pub fn source_at(tree: &Tree, path: &str) -> Option<Source> {
-    FORMATS.iter().find_map(|format| format.source_at(tree, path))
-}
-
-pub fn writes(path: &str, specs_dir: &str) -> bool {
-    FORMATS.iter().any(|format| format.writes(path, specs_dir))
+/// Tells the files that we may write for these specs.
+pub fn written_files(sources: &[Source]) -> impl Fn(&str) -> bool + use<> {
+    let (mut whole_folders, mut by_folder) = (Vec::new(), HashMap::<String, Vec<Source>>::new());
+    for source in sources.iter().cloned() {
+        if source.file == source.folder {
+            whole_folders.push(source);
+        } else {
+            by_folder.entry(parent(&source.file).to_owned()).or_default().push(source);
+        }
+    }
+    move |path| {
+        let mut near = by_folder.get(parent(path)).into_iter().flatten().chain(&whole_folders);
+        near.any(|source| source.format.writes(source, path))
+    }
 }
 
 fn join(folder: &str, name: &str) -> String {
@@ -113,7 +221,7 @@ fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or(".", |(folder, _)| folder)
 }
 
-/// Whether `path` is one of `names`, in a folder directly inside `home`.
-fn is_spec_file(path: &str, home: &str, names: &[&str]) -> bool {
-    names.contains(&file_name(path)) && parent(parent(path)) == home
+/// Whether `path` is `folder`, or lies below it.
+fn is_within(path: &str, folder: &str) -> bool {
+    folder == "." || Path::new(path).starts_with(folder)
 }

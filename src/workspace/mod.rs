@@ -18,8 +18,14 @@ pub use tree::{MAX_FILE_BYTES, Tree};
 
 use std::path::{Path, PathBuf};
 
-/// The nearest folder upward with `.autospec/`, else the git root, else `start`.
+/// For a caller that knows no formats.
 pub fn find_root(start: &Path) -> PathBuf {
+    find_root_among(start, |_| false)
+}
+
+/// The nearest folder upward with `.autospec/`, else the nearest in the repository that `is_project`, else the git root,
+/// else `start`.
+pub fn find_root_among(start: &Path, is_project: impl Fn(&Path) -> bool) -> PathBuf {
     // The older program keeps its state in `~/.autospec`, which makes no project of a home folder.
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
     let marked = |folder: &&Path| {
@@ -27,7 +33,8 @@ pub fn find_root(start: &Path) -> PathBuf {
         folder.join(".autospec").is_dir() && !only_state
     };
     let git_root = || start.ancestors().find(|folder| folder.join(".git").exists());
-    start.ancestors().find(marked).or_else(git_root).unwrap_or(start).to_owned()
+    let member = |top| start.ancestors().take_while(|folder| *folder != top).find(|it| is_project(it)).or(Some(top));
+    start.ancestors().find(marked).or_else(|| git_root().and_then(member)).unwrap_or(start).to_owned()
 }
 
 /// Maps in parallel when there is enough work to pay for the threads.

@@ -1,7 +1,7 @@
 //! The project's documents, as they are on disk or as they were at a commit.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -29,6 +29,13 @@ pub struct Tree {
     /// The files that are not as the disk has them.
     earlier: BTreeMap<String, FileChange>,
     texts: Mutex<HashMap<String, Text>>,
+    folders: Mutex<HashMap<String, Arc<Folder>>>,
+}
+
+/// The paths directly inside a folder, sorted. A link counts as a file, so that no search runs in circles.
+pub struct Folder {
+    pub folders: Vec<String>,
+    pub files: Vec<String>,
 }
 
 impl Tree {
@@ -50,7 +57,13 @@ impl Tree {
     fn new(root: &Path, earlier: BTreeMap<String, FileChange>) -> Self {
         let inside = earlier.iter().filter(|(path, _)| !path.starts_with("../"));
         let endings = Endings::new(root, inside.map(|(path, file)| (path.clone(), file.existed)).collect());
-        Self { root: root.to_owned(), endings: Arc::new(endings), earlier, texts: Mutex::default() }
+        Self {
+            root: root.to_owned(),
+            endings: Arc::new(endings),
+            earlier,
+            texts: Mutex::default(),
+            folders: Mutex::default(),
+        }
     }
 
     pub fn is_file(&self, path: &str) -> bool {
@@ -66,14 +79,38 @@ impl Tree {
 
     /// The paths directly inside a folder, sorted. Some may be gone from this tree.
     pub fn list(&self, folder: &str) -> Vec<String> {
+        self.entries(folder).into_keys().collect()
+    }
+
+    /// The same by kind, and read only once, for searches that pass a folder several times.
+    pub fn contents(&self, folder: &str) -> Arc<Folder> {
+        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || {
+            let (folders, files): (Vec<_>, Vec<_>) =
+                self.entries(folder).into_iter().partition(|(_, is_folder)| *is_folder);
+            let paths = |entries: Vec<(String, bool)>| entries.into_iter().map(|(path, _)| path).collect();
+            Arc::new(Folder { folders: paths(folders), files: paths(files) })
+        };
+        known.entry(folder.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// Each path with whether it is a folder.
+    fn entries(&self, folder: &str) -> BTreeMap<String, bool> {
         let prefix_of = |folder: &str| if folder == "." { String::new() } else { format!("{folder}/") };
         let (real, _) = self.locate(folder);
-        let on_disk = fs::read_dir(self.root.join(&*real)).into_iter().flatten().flatten();
-        let mut names: BTreeSet<String> = on_disk.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         let (prefix, real_prefix) = (prefix_of(folder), prefix_of(&real));
-        let earlier = self.earlier.range(real_prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&real_prefix));
-        names.extend(earlier.filter_map(|rest| rest.split('/').next()).filter(|name| *name != "..").map(str::to_owned));
-        names.into_iter().map(|name| format!("{prefix}{name}")).collect()
+        let mut entries = BTreeMap::new();
+        for entry in fs::read_dir(self.root.join(&*real)).into_iter().flatten().flatten() {
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            entries.extend(entry.file_name().to_str().map(|name| (format!("{prefix}{name}"), is_folder)));
+        }
+        for rest in self.earlier.range(real_prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&real_prefix)) {
+            let name = rest.split('/').next().unwrap_or(rest);
+            if name != ".." {
+                *entries.entry(format!("{prefix}{name}")).or_default() |= name != rest;
+            }
+        }
+        entries
     }
 
     /// The path with this tree's links followed, which is how git knows it. It may start with `..`.

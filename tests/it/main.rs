@@ -21,6 +21,7 @@ mod http;
 mod init;
 mod languages;
 mod linters;
+mod lists;
 mod loading;
 mod markdown;
 mod mcp;

@@ -5,7 +5,7 @@ mod tasks;
 
 use serde_json::{Map, Value};
 
-use super::{Change, Format, Source, entry, file_name, is_spec_file, parent};
+use super::{Change, Format, Home, Source, entry, file_name, parent};
 use crate::document::Reader;
 use crate::edit::{self, Rewrite};
 use crate::error::Result;
@@ -17,8 +17,12 @@ const TASK_FILES: [&str; 2] = ["tasks.yaml", "tasks.yml"];
 pub struct Autospec;
 
 impl Format for Autospec {
-    fn discover(&self, tree: &Tree, specs_dir: &str) -> Vec<Source> {
-        tree.list(specs_dir).iter().filter_map(|folder| Source::in_folder(tree, folder, &TASK_FILES, &Self)).collect()
+    fn list_signs(&self) -> &[&str] {
+        &["specs"]
+    }
+
+    fn discover(&self, tree: &Tree, home: &Home) -> Vec<Source> {
+        Source::all_in(tree, home, &home.specs_dir, &TASK_FILES, &Self)
     }
 
     fn source_at(&self, tree: &Tree, path: &str) -> Option<Source> {
@@ -43,10 +47,6 @@ impl Format for Autospec {
 
     fn edit(&self, tree: &Tree, source: &Source, changes: &[(&Task, Change)]) -> Result<Vec<Rewrite>> {
         Ok(vec![entry::rewrite(tree, &source.file, changes, write_status)?])
-    }
-
-    fn writes(&self, path: &str, specs_dir: &str) -> bool {
-        is_spec_file(path, specs_dir, &TASK_FILES)
     }
 }
 

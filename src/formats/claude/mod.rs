@@ -16,7 +16,7 @@ use std::path::Path;
 
 use folder::Folder;
 
-use super::{Change, Format, Source, file_name, parent};
+use super::{Admission, Change, Format, Home, Source, file_name, parent};
 use crate::edit::{Rewrite, Saved};
 use crate::error::{Error, Result};
 use crate::model::{Gravity, Problem, Spec, Task};
@@ -28,20 +28,19 @@ const NAME: &str = "claude";
 pub struct Claude;
 
 impl Format for Claude {
-    fn discover(&self, tree: &Tree, _specs_dir: &str) -> Vec<Source> {
-        let any = tree.list(HOME).iter().any(|path| is_task_file(path)) || tree.is_file(archive::INDEX);
-        let source = Source {
-            name: NAME.to_owned(),
-            folder: HOME.to_owned(),
-            file: HOME.to_owned(),
-            format: &Self,
-            endings: tree.endings.clone(),
-        };
-        any.then_some(source).into_iter().collect()
+    fn project_signs(&self) -> &[&str] {
+        &[".claude"]
+    }
+
+    fn discover(&self, tree: &Tree, home: &Home) -> Vec<Source> {
+        let folder = home.path(HOME);
+        let any = tree.list(&folder).iter().any(|path| is_task_file(path)) || tree.is_file(&home.path(archive::INDEX));
+        let admission = if home.is_root() { Admission::Always } else { Admission::FromItsHome };
+        Vec::from_iter(any.then(|| Source { admission, ..Source::new(tree, &Self, NAME, &folder, &folder) }))
     }
 
     fn source_at(&self, tree: &Tree, path: &str) -> Option<Source> {
-        (parent(path) == HOME && is_task_file(path)).then(|| self.discover(tree, "").pop())?
+        (parent(path) == HOME && is_task_file(path)).then(|| self.discover(tree, &Home::new(".")).pop())?
     }
 
     fn load(&self, tree: &Tree, _source: &Source, problems: &mut Vec<Problem>) -> Spec {
@@ -63,7 +62,7 @@ impl Format for Claude {
         changes.iter().map(|change| write::rewrite(tree, change)).collect()
     }
 
-    fn writes(&self, path: &str, _specs_dir: &str) -> bool {
+    fn writes(&self, _source: &Source, path: &str) -> bool {
         path == dashboard::FILE || parent(path) == archive::FOLDER || (parent(path) == HOME && is_task_file(path))
     }
 

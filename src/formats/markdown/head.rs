@@ -28,6 +28,23 @@ const DECORATION: [char; 6] = [' ', '\t', '\u{a0}', '*', '_', '~'];
 
 /// `None` unless the line starts a task: it has a box, or is a heading with an id like `T001`.
 pub fn read<'a>(line: &Line<'a>) -> Option<Head<'a>> {
+    let (head, rest, has_bullet) = parse(line);
+    let is_task = match line.role {
+        Role::Heading(_) => head.checkbox.is_some() || head.id.is_some_and(|id| id.starts_with('T')),
+        Role::Item(_) => head.checkbox.is_some(),
+        _ => head.checkbox.is_some() && (has_bullet || head.id.is_some()),
+    };
+    is_task.then(|| Head { title: title(rest), ..head })
+}
+
+/// How any line begins, whether or not it starts a task.
+pub fn read_any<'a>(line: &Line<'a>) -> Head<'a> {
+    let (head, rest, _) = parse(line);
+    Head { title: title(rest), ..head }
+}
+
+/// With the text after it, and whether the line has a bullet that Markdown did not see.
+fn parse<'a>(line: &Line<'a>) -> (Head<'a>, &'a str, bool) {
     // Markdown sees no bullet in a heading, or before anything but a plain space.
     let unbulleted = line.text.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with([' ', '\u{a0}', '[']));
     let (mut head, mut rest) = (Head::default(), unbulleted.unwrap_or(line.text));
@@ -44,12 +61,7 @@ pub fn read<'a>(line: &Line<'a>) -> Option<Head<'a>> {
             break;
         }
     }
-    let is_task = match line.role {
-        Role::Heading(_) => head.checkbox.is_some() || head.id.is_some_and(|id| id.starts_with('T')),
-        Role::Item(_) => head.checkbox.is_some(),
-        _ => head.checkbox.is_some() && (unbulleted.is_some() || head.id.is_some()),
-    };
-    is_task.then(|| Head { title: title(rest), ..head })
+    (head, rest, unbulleted.is_some())
 }
 
 /// What a line like `**Status**: [x] Done` says.
@@ -64,7 +76,7 @@ pub fn status_box<'a>(line: &Line<'a>) -> Option<Checkbox<'a>> {
     Some(checkbox(value, line.at + line.text.len() - value.len())?.0)
 }
 
-fn bracketed(text: &str) -> Option<(&str, &str)> {
+pub fn bracketed(text: &str) -> Option<(&str, &str)> {
     let rest = text.strip_prefix('[')?;
     let end = rest.bytes().take(16).position(|byte| byte == b']')?;
     Some((&rest[..end], &rest[end + 1..]))
@@ -94,7 +106,7 @@ fn tag(text: &str) -> Option<(&str, &str)> {
     bracketed(text).filter(|(tag, _)| *tag == "P" || is_story(tag))
 }
 
-fn id(text: &str) -> Option<(&str, &str)> {
+pub fn id(text: &str) -> Option<(&str, &str)> {
     let named = text.strip_prefix("Task ");
     let text = named.unwrap_or(text).trim_start_matches(['[', '`']);
     let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '-')).unwrap_or(text.len());

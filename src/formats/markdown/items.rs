@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::head::{self, Head};
-use super::ids;
 use super::outline::{self, Line, Role};
+use super::{headings, ids, unread};
 use crate::document::{Reader, Text};
 
 pub struct Item<'a> {
@@ -21,10 +21,16 @@ pub struct Item<'a> {
     pub section: &'a str,
 }
 
-pub fn read<'a>(text: &'a Text, reader: &mut Reader) -> Vec<Item<'a>> {
+/// Headings like `Task 1: Sum` are tasks only in a list that `is_taken_in`.
+pub fn read<'a>(text: &'a Text, is_taken_in: bool, reader: &mut Reader) -> Vec<Item<'a>> {
     let lines = outline::lines(text);
-    warn_of_swallowed_box(&lines, reader);
-    let heads: Vec<_> = lines.iter().map(|line| (!line.is_verbatim()).then(|| head::read(line)).flatten()).collect();
+    let mut heads: Vec<_> =
+        lines.iter().map(|line| (!line.is_verbatim()).then(|| head::read(line)).flatten()).collect();
+    let mut numbered = headings::numbered_tasks(&lines, &heads);
+    if is_taken_in {
+        numbered.drain(..).for_each(|at| heads[at] = Some(head::read_any(&lines[at])));
+    }
+    unread::warn(&lines, &heads, &numbered, reader);
     let boxed: HashSet<&str> =
         heads.iter().flatten().filter(|head| head.checkbox.is_some()).filter_map(|head| head.id).collect();
     let (mut items, mut open) = (Vec::<Item>::new(), Vec::<usize>::new());
@@ -59,6 +65,15 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// spec-kit's older template ends in boxes about the list itself, such as "Each task names its file".
+    pub fn is_about_the_list(&self) -> bool {
+        let names = ["validation checklist", "completeness checklist", "format validation"];
+        let is_checklist = |heading: &str| names.iter().any(|name| heading.to_lowercase().contains(name));
+        self.head.id.is_none()
+            && self.parent.is_none()
+            && self.phase.into_iter().chain([self.section]).any(is_checklist)
+    }
+
     /// Its title and the lines below it, without code blocks.
     pub fn prose(&self) -> Vec<String> {
         let body = self.body.iter().filter(|line| !line.is_verbatim()).map(|line| line.text);
@@ -78,16 +93,5 @@ fn holds(item: &Item, line: &Line, starts_task: bool) -> bool {
         (_, Role::Item(_)) => line.depth > first.depth,
         (Role::Item(_), _) => line.depth >= first.depth,
         _ => line.depth >= first.depth && !starts_task,
-    }
-}
-
-/// Its author may take it for a task, and nothing would check it.
-fn warn_of_swallowed_box(lines: &[Line], reader: &mut Reader) {
-    if let Some(line) = lines.iter().find(|line| line.role == Role::Swallowed && head::read(line).is_some()) {
-        reader.warn(
-            &(line.at..line.at + line.text.len()),
-            "Markdown reads this box as code or HTML, so it is no task",
-            "indent it less, close the code fence above it, or put a blank line after the HTML tag",
-        );
     }
 }

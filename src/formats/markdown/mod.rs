@@ -2,28 +2,33 @@
 
 mod guess;
 mod head;
+mod headings;
 mod ids;
 mod items;
 mod notation;
-mod outline;
-mod paths;
+pub(super) mod outline;
+pub(super) mod paths;
 mod references;
 mod requirements;
 mod siblings;
-mod sidecar;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod ticks;
+mod unread;
+
+pub(super) use tasks::{complete_from_prose, mentions, set_prose_rules};
 
 use std::collections::HashSet;
 
-use super::{Change, Format, Source, file_name, graph, parent};
+use super::{Change, Format, Home, Source, file_name, folders, graph, parent, sidecar};
 use crate::document::{Reader, Text};
 use crate::edit::Rewrite;
 use crate::error::Result;
+use crate::model::pattern::normalize;
 use crate::model::{Problem, Spec, Task};
 use crate::workspace::Tree;
+use items::Item;
 
 const TASK_FILE: &str = "tasks.md";
 const KIRO_HOME: &str = ".kiro/specs";
@@ -34,9 +39,21 @@ const MAX_BYTES: usize = 8 << 20;
 pub struct Markdown;
 
 impl Format for Markdown {
-    fn discover(&self, tree: &Tree, specs_dir: &str) -> Vec<Source> {
-        let folders = homes(specs_dir).into_iter().flat_map(|home| tree.list(home));
-        folders.filter_map(|folder| Source::in_folder(tree, &folder, &[TASK_FILE], &Self)).collect()
+    fn project_signs(&self) -> &[&str] {
+        &[".specify", ".kiro", "openspec"]
+    }
+
+    fn discover(&self, tree: &Tree, home: &Home) -> Vec<Source> {
+        let homes =
+            [home.specs_dir.clone(), home.path(KIRO_HOME), home.path(OPENSPEC_HOME), home.path(".specify/specs")];
+        let (usual, older) = homes.split_at(3);
+        let mut sources: Vec<Source> =
+            usual.iter().flat_map(|specs| Source::all_in(tree, home, specs, &[TASK_FILE], &Self)).collect();
+        let elsewhere = folders::of_specs(tree, &older[0]).into_iter().chain(feature_in(tree, home));
+        sources.extend(elsewhere.filter_map(|folder| Source::in_folder(tree, &folder, &[TASK_FILE], &Self)));
+        let folders = homes.iter().flat_map(|specs| folders::of_specs(tree, specs));
+        sources.extend(folders.flat_map(|folder| siblings::further_lists(tree, &folder)));
+        sources
     }
 
     fn source_at(&self, tree: &Tree, path: &str) -> Option<Source> {
@@ -51,24 +68,16 @@ impl Format for Markdown {
         let mut spec = Spec { requirements_file, requirements, ..Spec::default() };
         let Some(text) = read_text(tree, &source.file, problems) else { return spec };
         let mut reader = Reader::new(&text, problems);
-        let items = items::read(&text, &mut reader);
+        let items = items::read(&text, source.is_taken_in, &mut reader);
         if let Some(problem) = graph::too_many(items.len(), &source.file) {
             problems.push(problem);
             return spec;
         }
         spec.tasks = tasks::read(&items, &references::Catalog::new(&spec.requirements), tree, source, &mut reader);
-        let sidecar = siblings::sidecar(tree, source).map_err(|problem| problems.push(problem));
-        if let Some(document) = sidecar.ok().and_then(|path| tree.read(&path, problems)) {
-            let mut reader = Reader::new(&document.text, problems);
-            let titles: HashSet<&str> = items.iter().map(|item| &*item.head.title).collect();
-            for (at, entry) in sidecar::entries(&document.root, &items, &mut reader) {
-                let task = &mut spec.tasks[at];
-                sidecar::read_into(task, entry, &titles, &mut reader);
-                task.rules.needs_command = task.block.is_none();
-                task.digest = blake3::hash(&[task.digest, entry.value.digest()].concat()).into();
-            }
-        }
-        drop_uncited(&mut spec);
+        let entered = read_sidecar(&mut spec.tasks, &items, tree, source, problems);
+        spec.tasks.iter_mut().for_each(set_prose_rules);
+        drop_boxes_about_the_list(&mut spec, &items, &entered);
+        settle_requirements(&mut spec, tree, source);
         spec
     }
 
@@ -76,18 +85,68 @@ impl Format for Markdown {
         ticks::rewrite(tree, source, changes)
     }
 
-    fn writes(&self, path: &str, specs_dir: &str) -> bool {
-        let is_ours = file_name(path) == TASK_FILE || siblings::is_sidecar(path);
-        is_ours && homes(specs_dir).contains(&parent(parent(path)))
+    fn writes(&self, source: &Source, path: &str) -> bool {
+        path == source.file || (parent(path) == source.folder && sidecar::is_sidecar(path))
     }
 }
 
-fn homes(specs_dir: &str) -> [&str; 3] {
-    [specs_dir, KIRO_HOME, OPENSPEC_HOME]
+/// The folder of the feature that spec-kit is working on, where it makes no branch for it.
+pub fn active_feature(tree: &Tree) -> Option<String> {
+    feature_in(tree, &Home::new("."))
+}
+
+fn feature_in(tree: &Tree, home: &Home) -> Option<String> {
+    let document = tree.document(&home.path(".specify/feature.json")).ok()??;
+    let written = document.root.text_at("feature_directory")?;
+    // An absolute path may be from another machine, so only its end counts.
+    let by_end = || normalize(&format!("{}/{}", home.specs_dir, written.replace('\\', "/").rsplit_once("/specs/")?.1));
+    normalize(written).map(|folder| home.path(&folder)).filter(|folder| !tree.list(folder).is_empty()).or_else(by_end)
+}
+
+/// An OpenSpec project has no list while each of its changes is archived.
+pub(super) fn is_between_changes(tree: &Tree) -> bool {
+    !tree.list(OPENSPEC_HOME).is_empty()
+}
+
+/// Returns the positions of the tasks that have an entry.
+fn read_sidecar(
+    tasks: &mut [Task],
+    items: &[Item],
+    tree: &Tree,
+    source: &Source,
+    problems: &mut Vec<Problem>,
+) -> HashSet<usize> {
+    let path = siblings::sidecar(tree, source).map_err(|problem| problems.push(problem));
+    let Some(document) = path.ok().and_then(|path| tree.read(&path, problems)) else { return HashSet::new() };
+    let mut reader = Reader::new(&document.text, problems);
+    let ids: Vec<&str> = items.iter().map(|item| &*item.id).collect();
+    let mut entries = sidecar::Entries::of(&document.root, &ids, &mut reader);
+    let mut moved = ids::by_own_words(items, |at| !entries.found.contains_key(&at));
+    for orphan in std::mem::take(&mut entries.orphans) {
+        match ids::own_words(&orphan.key).and_then(|words| moved.remove(words)).flatten() {
+            Some(at) => _ = entries.found.insert(at, orphan),
+            None => entries.orphans.push(orphan),
+        }
+    }
+    let titles: HashSet<&str> = items.iter().map(|item| &*item.head.title).collect();
+    let found = entries.finish(&ids, &mut reader);
+    for (at, entry) in &found {
+        sidecar::read_into(&mut tasks[*at], entry, &titles, &mut reader);
+    }
+    found.into_keys().collect()
+}
+
+/// Only where the real tasks have ids. A box that has a block or a result stays a task.
+fn drop_boxes_about_the_list(spec: &mut Spec, items: &[Item], entered: &HashSet<usize>) {
+    if items.iter().any(|item| item.head.id.is_some()) {
+        let is_task = |at: &usize| !items[*at].is_about_the_list() || entered.contains(at);
+        let tasks = std::mem::take(&mut spec.tasks).into_iter().enumerate();
+        spec.tasks = tasks.filter(|(at, task)| is_task(at) || task.is_parent).map(|(_, task)| task).collect();
+    }
 }
 
 /// Markdown has no syntax errors, so both sides of a merge conflict would be read as one.
-fn read_text(tree: &Tree, path: &str, problems: &mut Vec<Problem>) -> Option<Text> {
+pub(super) fn read_text(tree: &Tree, path: &str, problems: &mut Vec<Problem>) -> Option<Text> {
     let text = tree.text(path).map_err(|problem| problems.push(problem)).ok()??;
     if text.content.len() > MAX_BYTES {
         let message = format!("the file is too large: the limit for Markdown is {} MiB", MAX_BYTES >> 20);
@@ -99,8 +158,8 @@ fn read_text(tree: &Tree, path: &str, problems: &mut Vec<Problem>) -> Option<Tex
     Some(text)
 }
 
-/// Success criteria and their like may be cited, but no task has to address them.
-fn drop_uncited(spec: &mut Spec) {
+/// Success criteria, and what OpenSpec had before the change, may be cited, but no task has to address them.
+fn settle_requirements(spec: &mut Spec, tree: &Tree, source: &Source) {
     let links = spec.tasks.iter().flat_map(Task::requirement_links);
     let cited: HashSet<String> = links.map(|link| link.text.to_lowercase()).collect();
     spec.requirements.retain(|requirement| {
@@ -108,4 +167,6 @@ fn drop_uncited(spec: &mut Spec) {
             .is_none_or(|prefix| prefix == "R" || requirements::PREFIXES.contains(&prefix))
             || cited.contains(&requirement.id.to_lowercase())
     });
+    let defined: HashSet<String> = spec.requirements.iter().map(|requirement| requirement.id.to_lowercase()).collect();
+    spec.requirements.extend(requirements::standing(tree, source, &(&cited - &defined)));
 }

@@ -21,8 +21,10 @@ pub enum Role {
     /// The first line of a list item, with its number in a numbered list.
     Item(Option<u32>),
     Prose,
-    /// Fenced code or a comment.
+    /// A comment, or a fenced sample of Markdown.
     Quoted,
+    /// Any other fenced code.
+    Code,
     /// Code or HTML that may not be meant as such: indented too far, or in a fence that is never closed.
     Swallowed,
 }
@@ -40,16 +42,21 @@ struct Outliner<'a> {
 }
 
 pub fn lines(text: &Text) -> Vec<Line<'_>> {
+    lines_from(text, text.start())
+}
+
+/// Without what stands before `start`, such as front matter.
+pub fn lines_from(text: &Text, start: usize) -> Vec<Line<'_>> {
     let mut outliner = Outliner { content: &text.content, ..Outliner::default() };
-    for (event, range) in Parser::new(text.body()).into_offset_iter() {
-        outliner.take(&event, range.start + text.start()..range.end + text.start());
+    for (event, range) in Parser::new(&text.content[start..]).into_offset_iter() {
+        outliner.take(&event, range.start + start..range.end + start);
     }
     outliner.lines
 }
 
 impl Line<'_> {
     pub fn is_verbatim(&self) -> bool {
-        matches!(self.role, Role::Quoted | Role::Swallowed)
+        matches!(self.role, Role::Quoted | Role::Code | Role::Swallowed)
     }
 }
 
@@ -80,8 +87,9 @@ impl Outliner<'_> {
             Event::Start(Tag::Heading { level, .. }) if self.lists.is_empty() => {
                 self.role = Some(Role::Heading(*level as usize));
             }
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_closed(source) => {
-                self.verbatim = Some(Role::Quoted);
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if is_closed(source) => {
+                let is_sample = ["md", "markdown"].contains(&language.trim());
+                self.verbatim = Some(if is_sample { Role::Quoted } else { Role::Code });
             }
             Event::Start(Tag::HtmlBlock) if source.trim_start().starts_with("<!--") && source.contains("-->") => {
                 self.verbatim = Some(Role::Quoted);
@@ -123,9 +131,15 @@ impl Outliner<'_> {
     }
 }
 
+/// A fence that holds the start of another like it was left open, and only the end of that one closed it.
 fn is_closed(fenced: &str) -> bool {
     let fenced = fenced.trim();
-    fenced.contains('\n') && (fenced.ends_with("```") || fenced.ends_with("~~~"))
+    let marker = &fenced[..fenced.len() - fenced.trim_start_matches(['`', '~']).len()];
+    let opens_another = |line: &str| {
+        line.trim_start().strip_prefix(marker).is_some_and(|language| language.starts_with(char::is_alphabetic))
+    };
+    let has_end = fenced.contains('\n') && (fenced.ends_with("```") || fenced.ends_with("~~~"));
+    has_end && !fenced.lines().skip(1).any(opens_another)
 }
 
 /// The text without its comments and what is struck out.

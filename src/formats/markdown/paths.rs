@@ -18,12 +18,16 @@ pub fn named_in(prose: &[String], tree: &Tree, source: &Source) -> Vec<String> {
     distinct.filter_map(|guess| resolve(guess, tree, source)).collect()
 }
 
-/// From the root, else from the spec's folder, else wherever one file fits. When several fit, it means none.
+/// From the tool's folder or the root, else from the spec's folder, else wherever one file fits. When several fit, it means none.
 fn resolve(guess: &Guess, tree: &Tree, source: &Source) -> Option<String> {
     let written = &*guess.text;
     let is_route = written.starts_with('/') && !written.ends_with('/') && !file_name(written).contains('.');
     let from_root = normalize(written.trim_start_matches('/')).filter(|path| path != "." && !is_route);
     let beside = || normalize(&source.beside(written)).filter(|path| path != "." && !is_route);
+    let in_member = from_root.as_ref().filter(|_| source.home != ".").and_then(|path| source.at_home(tree, path));
+    if in_member.is_some() {
+        return in_member;
+    }
     if let Some(found) =
         from_root.clone().filter(|path| tree.has(path)).or_else(|| beside().filter(|path| tree.has(path)))
     {

@@ -12,6 +12,8 @@ use crate::workspace::Tree;
 /// Ids with these prefixes are requirements in any spec. Others, such as `SC-001`, count once a task names them.
 pub const PREFIXES: [&str; 4] = ["FR", "NFR", "EARS", "REQ"];
 const KIRO_FILES: [&str; 2] = ["requirements.md", "bugfix.md"];
+/// OpenSpec lists renamed and removed requirements as items that quote their headings.
+const LISTED_HEADING: &str = "### Requirement:";
 /// How deep capabilities may nest under OpenSpec's `specs/`. It also ends a loop of links.
 const MAX_FOLDER_DEPTH: usize = 4;
 
@@ -26,12 +28,27 @@ pub fn read(tree: &Tree, source: &Source, problems: &mut Vec<Problem>) -> (Strin
     requirements.retain(|requirement| seen.insert(requirement.id.to_lowercase()));
     let defining: HashSet<&str> = requirements.iter().map(|requirement| &*requirement.place.file).collect();
     let usual = || match () {
-        () if source.folder.starts_with(super::KIRO_HOME) => source.beside(KIRO_FILES[0]),
-        () if source.folder.starts_with(super::OPENSPEC_HOME) => source.beside("specs"),
+        () if source.folder.contains(super::KIRO_HOME) => source.beside(KIRO_FILES[0]),
+        () if source.folder.contains(super::OPENSPEC_HOME) => source.beside("specs"),
         () => source.beside("spec.md"),
     };
     let only = defining.iter().next().filter(|_| defining.len() == 1);
     (only.map_or_else(usual, |file| (*file).to_owned()), requirements)
+}
+
+/// The requirements that an OpenSpec project had before this change, of those that are wanted, in lower case.
+pub fn standing(tree: &Tree, source: &Source, wanted: &HashSet<String>) -> Vec<Requirement> {
+    let Some((home, _)) = source.folder.split_once(super::OPENSPEC_HOME).filter(|_| !wanted.is_empty()) else {
+        return Vec::new();
+    };
+    let mut files = Vec::new();
+    add_capabilities(tree, &format!("{home}openspec/specs"), MAX_FOLDER_DEPTH, &mut files);
+    let texts = files.iter().filter_map(|file| super::read_text(tree, file, &mut Vec::new()));
+    let mut wanted = wanted.clone();
+    texts
+        .flat_map(|text| defined_in(&text))
+        .filter(|requirement| wanted.remove(&requirement.id.to_lowercase()))
+        .collect()
 }
 
 fn add_capabilities(tree: &Tree, folder: &str, depth: usize, files: &mut Vec<String>) {
@@ -95,7 +112,8 @@ fn definition<'a>(line: &Line<'a>, group: Option<&str>, is_kiro: bool) -> Option
     let is_code = code_prefix(word).is_some();
     let is_criterion = is_kiro && is_numbered(word) && word.contains('.') && line.depth <= 1;
     match (line.role, group) {
-        (Role::Quoted | Role::Swallowed, _) => None,
+        (Role::Quoted | Role::Code | Role::Swallowed, _) => None,
+        (Role::Item(_), None) if !is_kiro && line.text.contains(LISTED_HEADING) => Some((listed_name(line)?, "")),
         (Role::Item(Some(number)), Some(group)) if line.depth == 1 && !is_code => {
             Some((format!("{group}.{number}"), line.text))
         }
@@ -125,6 +143,14 @@ fn numbered_heading<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
 fn named_heading(line: &Line) -> Option<String> {
     let name = after_label(line.text)?.trim_start().strip_prefix([':', '：'])?.trim();
     (!name.is_empty()).then(|| name.replace([',', '`'], "").trim_end_matches('.').to_owned())
+}
+
+/// The name in ``TO: `### Requirement: Name` ``. The name after `FROM:` is no longer defined.
+fn listed_name(line: &Line) -> Option<String> {
+    let (before, _) = line.text.split_once(LISTED_HEADING)?;
+    let label = before.trim_matches(['`', '*', ' ', ':']);
+    let heading = Line { text: &line.text[before.len() + "### ".len()..], ..*line };
+    named_heading(&heading).filter(|_| label.is_empty() || label.eq_ignore_ascii_case("to"))
 }
 
 fn stories(text: &str) -> Vec<String> {

@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{TASK_FILE, items};
+use super::{Markdown, TASK_FILE, items};
 use crate::document::{Node, Reader};
+use crate::formats::sidecar::NAMES;
 use crate::formats::{Source, file_name};
 use crate::model::Problem;
 use crate::workspace::Tree;
 
-/// The plain names, which one list of a folder has. Any other puts its own name in front.
-const NAMES: [&str; 2] = ["verification.yaml", "verification.yml"];
 const HEADING: &str = "# Checks and results for ";
 
 /// In lower case.
@@ -20,9 +19,25 @@ pub fn heading(source: &Source) -> String {
     format!("{HEADING}{}.", file_name(&source.file))
 }
 
-pub fn is_sidecar(path: &str) -> bool {
-    let prefix = NAMES.iter().find_map(|name| file_name(path).strip_suffix(name));
-    prefix.is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('.'))
+/// The lists like `tasks-phase2.md` in a spec's folder, each as a spec of its own.
+pub fn further_lists(tree: &Tree, folder: &str) -> Vec<Source> {
+    let is_copy = |word: &&str| ["backup", "bak", "old", "orig", "original", "template", "archive"].contains(word);
+    let source = |path: &String| {
+        let stem = file_name(path).strip_suffix(".md").filter(|_| file_name(path) != TASK_FILE)?;
+        let lower = stem.to_lowercase();
+        let words: Vec<&str> = lower.split(['-', '_', '.', ' ']).collect();
+        if !words.contains(&"tasks") || words.iter().any(is_copy) {
+            return None;
+        }
+        let mut source = Source::in_folder(tree, folder, &[file_name(path)], &Markdown)?;
+        if words.len() > 1 {
+            source.name = format!("{}@{stem}", source.name);
+        }
+        // Where file names have no letter case, `TASKS.md` was found as `tasks.md`.
+        let is_found = words.len() == 1 && tree.is_file(&source.beside(TASK_FILE));
+        (!is_found && !ids(tree, path, true).is_empty()).then_some(source)
+    };
+    tree.contents(folder).files.iter().filter_map(source).collect()
 }
 
 /// The file need not exist yet. Fails when nothing tells which list a `verification.yaml` is for.
@@ -44,10 +59,10 @@ pub fn sidecar(tree: &Tree, source: &Source) -> Result<String, Problem> {
     let Some(document) = tree.document(&shared).ok().flatten() else { return Ok(shared) };
     let entries = document.root.get("tasks").and_then(Node::entries).unwrap_or_default();
     let entered: Ids = entries.iter().map(|entry| entry.key.to_lowercase()).collect();
-    let own_ids = ids(tree, &source.file);
+    let own_ids = ids(tree, &source.file, source.is_taken_in);
     let is_used = match &owner {
         // An entry that the owner has no task for can only be meant for this list.
-        Some(owner) => entered.difference(&ids(tree, owner)).any(|id| own_ids.contains(id)),
+        Some(owner) => entered.difference(&ids(tree, owner, source.is_taken_in)).any(|id| own_ids.contains(id)),
         None => !entered.is_disjoint(&own_ids) || other_lists(tree, source).all(|(_, ids)| ids.is_disjoint(&entered)),
     };
     if !is_used {
@@ -75,12 +90,12 @@ fn stated_owner(tree: &Tree, source: &Source, sidecar: &str) -> Option<String> {
 /// The other Markdown files of the folder that have tasks, each with their ids.
 fn other_lists(tree: &Tree, source: &Source) -> impl Iterator<Item = (String, Ids)> {
     let others = tree.list(&source.folder).into_iter().filter(|path| path.ends_with(".md") && *path != source.file);
-    others.map(|path| (path.clone(), ids(tree, &path))).filter(|(_, ids)| !ids.is_empty())
+    others.map(|path| (path.clone(), ids(tree, &path, source.is_taken_in))).filter(|(_, ids)| !ids.is_empty())
 }
 
-fn ids(tree: &Tree, list: &str) -> Ids {
+fn ids(tree: &Tree, list: &str, is_taken_in: bool) -> Ids {
     let Some(text) = super::read_text(tree, list, &mut Vec::new()) else { return Ids::new() };
-    items::read(&text, &mut Reader::new(&text, &mut Vec::new()))
+    items::read(&text, is_taken_in, &mut Reader::new(&text, &mut Vec::new()))
         .into_iter()
         .map(|item| item.id.to_lowercase())
         .collect()

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::items::Item;
 use super::references::Catalog;
-use super::{head, paths, sidecar};
+use super::{head, paths};
 use crate::document::Reader;
-use crate::formats::{Source, state};
+use crate::formats::{Source, sidecar, state};
 use crate::model::{Mention, Place, Rules, State, Status, Task};
 use crate::workspace::Tree;
 
@@ -57,13 +57,7 @@ fn task(item: &Item, reader: &mut Reader) -> Task {
         description,
         state: State { status, ..State::default() },
         status_text: checkbox.map(|checkbox| format!("{}{}", checkbox.text, if optional { "*" } else { "" })),
-        rules: Rules {
-            checked_without_block: true,
-            needs_command: true,
-            optional,
-            hints_are_prose: true,
-            ..Rules::default()
-        },
+        rules: Rules { optional, ..Rules::default() },
         ..Task::default()
     }
 }
@@ -78,8 +72,25 @@ fn status_without_box(item: &Item) -> Status {
     }
 }
 
-/// Each once, at the task's box.
-fn mentions(mut texts: Vec<String>, place: &Place) -> Vec<Mention> {
+/// For a task that is written for people and agents, and so is checked with or without a block.
+pub fn set_prose_rules(task: &mut Task) {
+    let needs_command = task.block.is_none();
+    task.rules = Rules { checked_without_block: true, needs_command, hints_are_prose: true, ..task.rules };
+}
+
+/// The same, and the paths in its title, description and criteria become hints.
+pub fn complete_from_prose(task: &mut Task, tree: &Tree, source: &Source) {
+    set_prose_rules(task);
+    let texts = [&task.title, &task.description].into_iter().chain(&task.criteria);
+    let prose: Vec<String> = texts.flat_map(|text| text.lines()).map(str::to_owned).collect();
+    let known: HashSet<&String> = task.paths().map(|path| &path.text).collect();
+    let mut named = paths::named_in(&prose, tree, source);
+    named.retain(|path| !known.contains(path));
+    task.hints.extend(mentions(named, &task.place));
+}
+
+/// Each once, at the task's own line.
+pub fn mentions(mut texts: Vec<String>, place: &Place) -> Vec<Mention> {
     let mut seen = HashSet::new();
     texts.retain(|text| seen.insert(text.clone()));
     texts.into_iter().map(|text| Mention { text, place: place.clone() }).collect()

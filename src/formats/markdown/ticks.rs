@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::items::{self, Item};
-use super::sidecar;
+use super::siblings;
 use crate::document::{Reader, Text};
 use crate::edit::Rewrite;
 use crate::error::{Error, Result};
-use crate::formats::{Change, Source};
+use crate::formats::{Change, Source, sidecar};
 use crate::model::{Status, Task};
 use crate::workspace::Tree;
 
@@ -15,7 +15,7 @@ use crate::workspace::Tree;
 pub fn rewrite(tree: &Tree, source: &Source, changes: &[(&Task, Change)]) -> Result<Vec<Rewrite>> {
     let gone = || Error::new(format!("{} was removed during the run", source.file), "restore it, and run again");
     let text = tree.text(&source.file)?.ok_or_else(gone)?;
-    let items = items::read(&text, &mut Reader::new(&text, &mut Vec::new()));
+    let items = items::read(&text, source.is_taken_in, &mut Reader::new(&text, &mut Vec::new()));
     let boxes: HashMap<&str, Status> =
         items.iter().filter_map(|item| Some((&*item.id, item.head.checkbox.as_ref()?.status))).collect();
     let mut shown = Vec::new();
@@ -26,7 +26,8 @@ pub fn rewrite(tree: &Tree, source: &Source, changes: &[(&Task, Change)]) -> Res
     let wanted = shown.iter().map(|(task, _, status)| (&*task.id, *status)).collect();
     let list =
         Rewrite { path: source.file.clone(), before: Some(text.content.clone()), after: mark(&text, &items, &wanted) };
-    Ok(vec![sidecar::rewrite(tree, source, &shown, text.newline())?, list])
+    let heading = siblings::heading(source) + text.newline();
+    Ok(vec![sidecar::rewrite(tree, siblings::sidecar(tree, source)?, &heading, &shown, |_, _, _| {})?, list])
 }
 
 /// What the box is to show for a task of this status.

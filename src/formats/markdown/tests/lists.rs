@@ -35,6 +35,8 @@ fn each_way_to_begin_a_task_gives_its_id_status_and_title() {
         ("### T001: Sum\n\n**Status**: [x] done", "T001", Status::Done),
         ("### T001: Sum\n\n- **Status:** Not started", "T001", Status::Pending),
         ("### T001: Sum", "T001", Status::Absent),
+        ("### Task 1: Sum\n**Status**: Complete", "1", Status::Absent),
+        ("### 2.1 Sum\n**Status**: Pending", "2.1", Status::Pending),
     ] {
         let tasks = list(line).tasks;
         let read: Vec<_> = tasks.iter().map(|task| (&*task.id, task.state.status, &*task.title)).collect();
@@ -46,15 +48,26 @@ fn each_way_to_begin_a_task_gives_its_id_status_and_title() {
 fn what_only_looks_like_a_task_is_none() {
     for text in [
         "```\n- [x] T1 a\n```",
-        "- Example:\n\n  ~~~md\n  - [x] T1 a\n  ~~~",
+        "Example:\n\n  ~~~md\n  - [x] T1 a\n  ~~~",
         "<!--\n- [x] T1 a\n-->",
-        "- [P] tasks may run together",
-        "- [x](https://example.com)",
         "Write `- [x] T1` when done",
         "## 1. Setup",
         "## T001-T005 in any order",
     ] {
         assert_eq!(ids(text), [""; 0], "{text}");
+    }
+    for text in [
+        "- [P] tasks may run together",
+        "- [x](https://example.com)",
+        "- T9 ✅ blocks nothing",
+        "## Task 2: Tax\n",
+        "## Validation Checklist\n### Tests\n- [x] Each task names its file",
+    ] {
+        assert_eq!(
+            ids(&format!("## Task 1: Sum\n- [x] T9 a\n\n# Notes\n{text}\n- [ ] T10 b")),
+            ["T9", "T10"],
+            "{text}"
+        );
     }
 }
 
@@ -106,6 +119,18 @@ fn a_doubtful_list_is_warned_of_and_a_broken_one_refused() {
         ("```\ncode\n\n- [x] T1 a\n", Gravity::Warning, "4: Markdown reads this box as code"),
         ("# Tasks\n\n    - [x] T1 a\n", Gravity::Warning, "3: Markdown reads this box as code"),
         ("<details>\n- [x] T1 a\n", Gravity::Warning, "2: Markdown reads this box as code"),
+        (
+            "- [ ] T1 a\n```sh\nmake\n- [x] T2 b\n```sh\nmake\n```",
+            Gravity::Warning,
+            "4: Markdown reads this box as code",
+        ),
+        ("- [ ] T1 a\n```\n- [x] T2 b\n```\n- [ ] T3 c", Gravity::Warning, "3: Markdown reads this box as code"),
+        ("- [ ] T1 a\n- [DONE] T2 b", Gravity::Warning, "2: this mark is no box"),
+        ("- [ ] T1 a\n- [v] b", Gravity::Warning, "2: this mark is no box"),
+        ("- [ ] T1 a\n- ✅ T2 b", Gravity::Warning, "2: this looks like a task"),
+        ("| Id | State |\n|---|---|\n| T1 | Done |", Gravity::Warning, "3: this looks like a task"),
+        ("### Step one\n**Status**: Done", Gravity::Warning, "1: this looks like a task"),
+        ("# Tasks\n1. Sum\n2. Tax", Gravity::Warning, "2: no line of this list is read as a task"),
         ("<<<<<<< HEAD\n- [x] T1 a\n=======\n>>>>>>> b\n", Gravity::Error, "1: unresolved merge conflict"),
     ] {
         let (_, problems) = load(&[("tasks.md", text)]);

@@ -5,6 +5,7 @@ mod ticks;
 
 use std::path::Path;
 
+use crate::config::Config;
 use crate::formats::{Source, discover};
 use crate::model::{Mention, Problem, Spec};
 use crate::workspace::Tree;
@@ -16,7 +17,7 @@ fn project(files: &[(&str, &str)]) -> (Tree, Source) {
     let path = |name: &str| name.strip_prefix('/').map_or_else(|| format!("{FOLDER}/{name}"), str::to_owned);
     let overlay = files.iter().map(|(name, text)| (path(name), Some(text.as_bytes().into()))).collect();
     let tree = Tree::with_overlay(Path::new("/nonexistent/shop"), overlay);
-    let source = discover(&tree, "specs").remove(0);
+    let source = discover(&tree, &Config::load(&tree, None, &mut Vec::new()), None).read().remove(0);
     (tree, source)
 }
 

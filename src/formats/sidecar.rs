@@ -1,57 +1,76 @@
-//! `verification.yaml`: all that a box cannot hold, under `tasks.<id>`.
+//! `verification.yaml`: all that a list in Markdown cannot hold, under `tasks.<id>`.
 
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::items::Item;
-use super::{ids, siblings};
+use super::{Change, Source, entry, file_name, state};
 use crate::block;
 use crate::document::{Document, Entry, Node, Reader, Text};
 use crate::edit::{self, Rewrite};
 use crate::error::Result;
-use crate::formats::{Change, Source, entry, state};
 use crate::model::words::{clip, nearest};
 use crate::model::{Action, Gravity, State, Status, Stored, Task};
 use crate::workspace::Tree;
 
+/// The plain names, which one list of a folder has. Any other puts its own name in front.
+pub const NAMES: [&str; 2] = ["verification.yaml", "verification.yml"];
 /// The title that the task had when its result was written. An id alone may have passed to another task.
 const TITLE_KEY: &str = "verified_title";
 const EXAMPLE: &str = "{T001: {verification: {checks: {tests: make test}}}}";
 
-/// The entry of each item that has one.
-pub fn entries<'n>(root: &'n Node, items: &[Item], reader: &mut Reader) -> HashMap<usize, &'n Entry> {
-    let exact: HashMap<&str, usize> = items.iter().enumerate().map(|(at, item)| (&*item.id, at)).collect();
-    let folded: HashMap<String, usize> = exact.iter().map(|(id, at)| (id.to_lowercase(), *at)).collect();
-    let (mut found, mut orphans) = (HashMap::new(), Vec::new());
-    for entry in listed(root, reader) {
-        let owner = exact.get(&*entry.key).or_else(|| folded.get(&entry.key.trim_end_matches('.').to_lowercase()));
-        match owner {
-            None => orphans.push(entry),
-            Some(at) if found.insert(*at, entry).is_some() => {
-                let message = format!("task {} has two entries", items[*at].id);
-                reader.report(&entry.key_span, message, "given again here", "keep one of the two");
+pub fn is_sidecar(path: &str) -> bool {
+    let prefix = NAMES.iter().find_map(|name| file_name(path).strip_suffix(name));
+    prefix.is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('.'))
+}
+
+/// For a list that is a whole folder. The file need not exist yet.
+pub fn in_folder(tree: &Tree, source: &Source) -> String {
+    let [usual, other] = NAMES.map(|name| source.beside(name));
+    if !tree.is_file(&usual) && tree.is_file(&other) { other } else { usual }
+}
+
+/// A sidecar's entries, matched with a list's ids.
+pub struct Entries<'n> {
+    /// By the position of the id.
+    pub found: HashMap<usize, &'n Entry>,
+    pub orphans: Vec<&'n Entry>,
+}
+
+impl<'n> Entries<'n> {
+    pub fn of(root: &'n Node, ids: &[&str], reader: &mut Reader) -> Self {
+        let exact: HashMap<&str, usize> = ids.iter().enumerate().map(|(at, id)| (*id, at)).collect();
+        let folded: HashMap<String, usize> = exact.iter().map(|(id, at)| (id.to_lowercase(), *at)).collect();
+        let (mut found, mut orphans) = (HashMap::new(), Vec::new());
+        for entry in listed(root, reader) {
+            let owner = exact.get(&*entry.key).or_else(|| folded.get(&entry.key.trim_end_matches('.').to_lowercase()));
+            match owner {
+                None => orphans.push(entry),
+                Some(at) if found.insert(*at, entry).is_some() => {
+                    let message = format!("task {} has two entries", ids[*at]);
+                    reader.report(&entry.key_span, message, "given again here", "keep one of the two");
+                }
+                Some(_) => {}
             }
-            Some(_) => {}
         }
+        Self { found, orphans }
     }
-    let mut moved = ids::by_own_words(items, |at| !found.contains_key(&at));
-    orphans.retain(|orphan| {
-        let owner = ids::own_words(&orphan.key).and_then(|words| moved.remove(words)).flatten();
-        owner.map(|at| found.insert(at, orphan)).is_none()
-    });
-    let taken: HashSet<usize> = found.keys().copied().collect();
-    for (count, orphan) in orphans.into_iter().enumerate() {
-        // Each suggestion reads every id, so only so many are made.
-        let free = items.iter().enumerate().take_while(|_| count < 20).filter(|(at, _)| !taken.contains(at));
-        let help = nearest(&orphan.key, free.map(|(_, item)| &*item.id)).map_or_else(
-            || "rename it to an id that `autospec verify status --format json` lists, or remove it".to_owned(),
-            |near| format!("did you mean `{near}`?"),
-        );
-        let message = format!("the list has no task `{}`, so nothing in this entry is checked", clip(&orphan.key, 60));
-        reader.warn(&orphan.key_span, message, help);
+
+    /// Warns of the orphans that are left.
+    pub fn finish(self, ids: &[&str], reader: &mut Reader) -> HashMap<usize, &'n Entry> {
+        for (count, orphan) in self.orphans.iter().enumerate() {
+            // Each suggestion reads every id, so only so many are made.
+            let free = ids.iter().enumerate().take_while(|_| count < 20).filter(|(at, _)| !self.found.contains_key(at));
+            let help = nearest(&orphan.key, free.map(|(_, id)| *id)).map_or_else(
+                || "rename it to an id that `autospec verify status --format json` lists, or remove it".to_owned(),
+                |near| format!("did you mean `{near}`?"),
+            );
+            let id = clip(&orphan.key, 60);
+            let message = format!("the list has no task `{id}`, so nothing in this entry is checked");
+            reader.warn(&orphan.key_span, message, help);
+        }
+        self.found
     }
-    found
 }
 
 fn listed<'n>(root: &'n Node, reader: &mut Reader) -> &'n [Entry] {
@@ -65,10 +84,11 @@ fn listed<'n>(root: &'n Node, reader: &mut Reader) -> &'n [Entry] {
     &[]
 }
 
-/// Gives the task, whose status is so far that of its box, what its entry holds. `titles` are the list's.
+/// Gives the task, whose status is so far the one that its list shows, what its entry holds. `titles` are the list's.
 pub fn read_into(task: &mut Task, entry: &Entry, titles: &HashSet<&str>, reader: &mut Reader) {
     let node = &entry.value;
     task.address = address(&entry.key);
+    task.digest = blake3::hash(&[task.digest, node.digest()].concat()).into();
     if node.is_null() || reader.entries(node, &entry.key, "{verification: {checks: {tests: make test}}}").is_none() {
         return;
     }
@@ -84,11 +104,15 @@ pub fn read_into(task: &mut Task, entry: &Entry, titles: &HashSet<&str>, reader:
         reader.warn(&entry.key_span, message, "if the list was renumbered, rename its entries here too");
         (kept.state.record, kept.state.review.status) = (Stored::Nothing, None);
     }
-    let status = match (task.state.status, kept.state.status) {
-        (Status::Pending, moved @ (Status::Pending | Status::InProgress)) => moved,
-        (shown, _) => implied(shown, &kept.state),
-    };
-    task.state = State { status, ..kept.state };
+    task.state = State { status: status(task.state.status, kept.state.status, &kept.state), ..kept.state };
+}
+
+/// From what the list shows, and from the move that we noted because the list could not show it.
+pub fn status(shown: Status, moved: Status, state: &State) -> Status {
+    match (shown, moved) {
+        (Status::Pending, Status::Pending | Status::InProgress) => moved,
+        _ => implied(shown, state),
+    }
 }
 
 /// A title may be corrected or added to, but not swapped for another.
@@ -97,7 +121,7 @@ fn is_another_task(then: &str, now: &str, titles: &HashSet<&str>) -> bool {
     then != now.trim() && (titles.contains(then) || !is_alike())
 }
 
-/// The status of a task whose box shows `shown`, when its entry states none.
+/// The status of a task whose list shows `shown`, when its entry states none.
 fn implied(shown: Status, state: &State) -> Status {
     match (shown, state.record.ours().and_then(|record| record.action)) {
         (Status::Pending | Status::InProgress, Some(Action::Reopened)) => Status::InProgress,
@@ -107,14 +131,20 @@ fn implied(shown: Status, state: &State) -> Status {
 }
 
 pub fn address(key: &str) -> String {
-    format!("/tasks/{}", key.replace('~', "~0").replace('/', "~1"))
+    format!("/tasks/{}", entry::pointer_part(key))
 }
 
-/// Each change comes with what the task's box will show.
-pub fn rewrite(tree: &Tree, source: &Source, changes: &[(&Task, &Change, Status)], newline: &str) -> Result<Rewrite> {
-    let path = siblings::sidecar(tree, source)?;
+/// Each change comes with what the list will show for the task. `heading` starts a new file.
+/// `restate` writes what only the format knows.
+pub fn rewrite(
+    tree: &Tree,
+    path: String,
+    heading: &str,
+    changes: &[(&Task, &Change, Status)],
+    restate: impl Fn(&mut Map<String, Value>, &Task, &State),
+) -> Result<Rewrite> {
     let before = tree.text(&path)?;
-    let fresh = || Text::new(&path, siblings::heading(source) + newline);
+    let fresh = || Text::new(&path, heading);
     let document = Document::parse(before.clone().unwrap_or_else(fresh))?;
     let after = edit::edit(&document, &[state::RECORD_KEY], |root| {
         let tasks = edit::mapping(edit::slot(edit::mapping(root), "tasks"));
@@ -122,7 +152,8 @@ pub fn rewrite(tree: &Tree, source: &Source, changes: &[(&Task, &Change, Status)
             let key = task.address.trim_start_matches("/tasks/").replace("~1", "/").replace("~0", "~");
             let stored = edit::mapping(tasks.entry(key).or_insert(Value::Null));
             if let Change::State(new) = change {
-                write_status(stored, new, *shown);
+                write_move(stored, "status", new, *shown);
+                restate(stored, task, new);
                 write_title(stored, task);
             }
             entry::apply(stored, task, change);
@@ -132,11 +163,11 @@ pub fn rewrite(tree: &Tree, source: &Source, changes: &[(&Task, &Change, Status)
 }
 
 /// An empty box cannot show a move between Todo and Doing, so the entry does.
-fn write_status(stored: &mut Map<String, Value>, new: &State, shown: Status) {
+pub fn write_move(stored: &mut Map<String, Value>, key: &str, new: &State, shown: Status) {
     match new.status {
-        same if same == implied(shown, new) => edit::remove(stored, "status"),
-        Status::InProgress => edit::set(stored, "status", "InProgress"),
-        _ => edit::set(stored, "status", "Pending"),
+        same if same == implied(shown, new) => edit::remove(stored, key),
+        Status::InProgress => edit::set(stored, key, "InProgress"),
+        _ => edit::set(stored, key, "Pending"),
     }
 }
 
