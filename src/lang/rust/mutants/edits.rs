@@ -185,8 +185,8 @@ fn constant(file: &Parsed, node: Node, parent: Node) -> Option<String> {
 
 /// One more, or one less for a number that may be the greatest of its type. It keeps its base and its suffix.
 fn neighbour(literal: &str) -> Option<String> {
-    let literal = literal.replace('_', "");
-    let (digits, suffix) = literal.split_at(literal.find(['u', 'i']).unwrap_or(literal.len()));
+    let digits = literal.split(['u', 'i']).next()?.trim_end_matches('_');
+    let (digits, suffix) = (digits.replace('_', ""), &literal[digits.len()..]);
     let step = |number: u128| {
         let may_be_greatest = number >= 127 && number.checked_add(1).is_none_or(u128::is_power_of_two);
         if may_be_greatest { number - 1 } else { number + 1 }
@@ -196,6 +196,6 @@ fn neighbour(literal: &str) -> Option<String> {
         Some(("0x", digits)) => format!("{:#x}{suffix}", stepped(digits, 16)?),
         Some(("0o", digits)) => format!("{:#o}{suffix}", stepped(digits, 8)?),
         Some(("0b", digits)) => format!("{:#b}{suffix}", stepped(digits, 2)?),
-        _ => format!("{}{suffix}", stepped(digits, 10)?),
+        _ => format!("{}{suffix}", stepped(&digits, 10)?),
     })
 }

@@ -69,6 +69,9 @@ fn replace(file: &Parsed, value: Node, declared: Node) -> Vec<RankedEdit> {
             }
             (inner, values_of(file, inner_type))
         }
+        (Some(inner), _) if inner.kind() == "unit_expression" && name_of(file, declared) != "Option" => return edits,
+        // An alias hides the type of its success.
+        (Some(inner), None) => (inner, vec![DEFAULT.to_owned()]),
         _ => (value, values_of(file, declared)),
     };
     let written = file.text_of(place);
@@ -108,11 +111,13 @@ fn values_of(file: &Parsed, declared: Node) -> Vec<String> {
         ("unit_type", _) => &["()"],
         ("reference_type", _) if name.ends_with("str") => &["\"\""],
         ("reference_type", _) if name.ends_with(']') && !name.contains("mut ") && !name.contains(';') => &["&[]"],
+        ("scoped_type_identifier", _) if file.text_of(declared).starts_with("Self::") => &[],
         ("reference_type" | "abstract_type" | "bounded_type" | "never_type" | "pointer_type" | "function_type", _) => {
             &[]
         }
         (_, "Option") => &["None"],
         (_, "Result") => return successes(file, declared),
+        (_, name) if name.ends_with("Result") => &["Ok(Default::default())"],
         (_, name) if COLLECTIONS.contains(&name) => return vec![format!("{name}::new()")],
         _ => &[DEFAULT],
     };

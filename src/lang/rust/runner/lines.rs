@@ -21,9 +21,10 @@ use crate::sys;
 
 /// In the folder of a doc test's execution, and in that of a session.
 const TOTALS_FILE: &str = "lines.json";
-/// Running tests alone may take this share of cargo's own time, or else the least time.
+/// Running tests alone may take this share of cargo's own time, within the two bounds.
 const SHARE_FOR_SINGLE_RUNS: u32 = 3;
 const LEAST_TIME_FOR_SINGLE_RUNS: Duration = Duration::from_secs(1);
+const MOST_TIME_FOR_SINGLE_RUNS: Duration = Duration::from_secs(30);
 /// How much longer a test may take alone than its whole program did.
 const SLACK: Duration = Duration::from_secs(5);
 
@@ -78,8 +79,8 @@ fn measure(
 ) -> Result<(Totals, Vec<Attribution>), String> {
     let built = executions.iter().filter(|execution| matches!(execution.harness, Harness::Libtest | Harness::Own));
     let (map, executable) = read_maps(session, &built.map(|execution| execution.program.path.as_path()).collect())?;
-    let deadline = Instant::now() + (spent / SHARE_FOR_SINGLE_RUNS).max(LEAST_TIME_FOR_SINGLE_RUNS);
-    let measurer = Measurer { session, map, deadline };
+    let allowed = (spent / SHARE_FOR_SINGLE_RUNS).clamp(LEAST_TIME_FOR_SINGLE_RUNS, MOST_TIME_FOR_SINGLE_RUNS);
+    let measurer = Measurer { session, map, deadline: Instant::now() + allowed };
     let mut totals = Totals { executable, executed: LinesByFile::new() };
     let mut attributions = Vec::new();
     let mut doc_results: &[TestResult] = &[];

@@ -66,6 +66,8 @@ impl Recording {
         let folder = tempfile::Builder::new().prefix("autospec-").tempdir()?;
         let mut command = bench.command().clone();
         command.env.insert(RECORDING_VARIABLE.to_owned(), folder.path().to_string_lossy().into_owned());
+        // A backtrace takes longer to print than most tests take to run.
+        command.env.insert("RUST_BACKTRACE".to_owned(), "0".to_owned());
         let only = Some(tests.cloned().collect::<BTreeSet<_>>().into_iter().collect());
         let request = Request { only, ..Request::default() };
         let observed = bench.run(&command, Some(request), bench.time_left(), &mut || false);
@@ -199,8 +201,6 @@ fn command(execution: &Execution, batch: &Batch) -> io::Result<Command> {
         words.extend(program.arguments.iter().cloned());
     }
     let mut env = program.variables.clone();
-    // A backtrace takes longer to print than most tests take to run.
-    env.insert("RUST_BACKTRACE".to_owned(), "0".to_owned());
     if execution.harness == Harness::MergedDocTests && program.runner.is_empty() {
         env.insert(MERGED_PROGRAM_VARIABLE.to_owned(), text(&program.path));
     }
