@@ -22,6 +22,9 @@ inputs:
   junit:
     description: Where the JUnit report goes, from the working directory. By default, a temporary file.
     default: ""
+  page:
+    description: Whether to upload the page of evidence as an artifact, and link it from the summary.
+    default: "true"
   write:
     description: Whether to write the results into the task files. Nothing is committed.
     default: "false"
@@ -57,6 +60,9 @@ outputs:
   junit:
     description: The absolute path of the JUnit report.
     value: ${{ steps.verify.outputs.junit }}
+  page-url:
+    description: The address of the uploaded page.
+    value: ${{ steps.upload.outputs.artifact-url }}
 
 runs:
   using: composite
@@ -123,6 +129,25 @@ runs:
         INPUT_SPEC: ${{ inputs.spec }}
         INPUT_LEVEL: ${{ inputs.level }}
         INPUT_JUNIT: ${{ inputs.junit }}
+        INPUT_PAGE: ${{ inputs.page }}
         INPUT_WRITE: ${{ inputs.write }}
         INPUT_ARGS: ${{ inputs.args }}
       run: exec bash "$GITHUB_ACTION_PATH/action/verify.sh"
+
+    # The page of a failed run matters most. A shard writes none, and an upload that fails changes no verdict.
+    - name: Upload the page
+      id: upload
+      if: ${{ !cancelled() && steps.verify.outputs.page != '' && steps.verify.outputs.result != 'unjudged' }}
+      continue-on-error: true
+      uses: actions/upload-artifact@v7
+      with:
+        path: ${{ steps.verify.outputs.page }}
+        archive: false
+        if-no-files-found: ignore
+
+    - name: Link the page
+      if: ${{ !cancelled() && steps.upload.outputs.artifact-url != '' }}
+      shell: bash
+      env:
+        PAGE_URL: ${{ steps.upload.outputs.artifact-url }}
+      run: echo "**[Open the page of evidence]($PAGE_URL)**, with each task's checks, tests and diff." >>"$GITHUB_STEP_SUMMARY"

@@ -10,6 +10,17 @@ case $INPUT_WRITE in
   [Ff]alse | FALSE | '') words+=(--no-write) ;;
   *) fail "write must be true or false, but is $INPUT_WRITE" ;;
 esac
+case $INPUT_PAGE in
+  [Tt]rue | TRUE)
+    # An artifact is named after its file, and no two of a workflow's run may have the same name.
+    folder=$(mktemp -d "$RUNNER_TEMP/autospec-verify-page.XXXXXX")
+    page=$folder/autospec-verify-${folder##*.}.html
+    words+=("--html=$page")
+    output page "$page"
+    ;;
+  [Ff]alse | FALSE | '') ;;
+  *) fail "page must be true or false, but is $INPUT_PAGE" ;;
+esac
 [[ -z $INPUT_LEVEL ]] || words+=("--level=$INPUT_LEVEL")
 [[ -z $AUTOSPEC_ACTION_SINCE ]] || words+=("--since=$AUTOSPEC_ACTION_SINCE")
 [[ -z $AUTOSPEC_ACTION_ACCEPTED ]] || words+=("--accept-guard=$AUTOSPEC_ACTION_ACCEPTED")
@@ -33,5 +44,5 @@ fi
 
 echo "$AUTOSPEC_ACTION_FOLDER" >>"$GITHUB_PATH"
 program=$AUTOSPEC_ACTION_FOLDER/autospec-verify
-unset INPUT_SPEC INPUT_LEVEL INPUT_JUNIT INPUT_WRITE INPUT_ARGS "${!AUTOSPEC_ACTION_@}"
+unset INPUT_SPEC INPUT_LEVEL INPUT_JUNIT INPUT_PAGE INPUT_WRITE INPUT_ARGS "${!AUTOSPEC_ACTION_@}"
 exec "$program" "${words[@]}"

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::conclude::Judgement;
-use super::last_run;
 use super::session::Session;
 use super::store::{self, Changes};
 use crate::cache::{self, Store};
@@ -13,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::formats::{Change, Source};
 use crate::model::lifecycle::{Run, after_run};
 use crate::model::{
-    CheckKind, CheckResult, LAST_ATTEMPT, Outcome, Place, Problem, Record, Spec, SpecVerdict, State, Status, Task,
-    TaskKey, TaskVerdict,
+    CheckKind, LAST_ATTEMPT, Outcome, Place, Problem, Record, Spec, SpecVerdict, State, Status, Task, TaskKey,
+    TaskVerdict,
 };
 use crate::plan::names_task;
 use crate::workspace::Tree;
@@ -109,9 +108,7 @@ pub fn record(
                 recorder.found.insert(&task.id, found);
             }
         }
-        recorder.note_outcomes(judged);
         if session.writes() {
-            recorder.remember_waiting(judged, &judgement.checks);
             match recorder.write(judged, &mut recorded) {
                 Ok(rewrites) => saved.extend(rewrites),
                 Err(interrupted @ Error::Interrupted(_)) => return Err(interrupted),
@@ -203,27 +200,6 @@ impl Recorder<'_> {
             let places = [(&old.place, &new.place)].into_iter().chain(old.places().zip(new.places()));
             recorded.of(old).moved = places.map(|(old, new)| (old.clone(), new.clone())).collect();
         }
-    }
-
-    fn note_outcomes(&self, judged: &SpecVerdict) {
-        let project = &self.session.project;
-        let checked = self.spec.tasks.iter().zip(&judged.tasks).filter(|(_, judged)| !judged.checks.is_empty());
-        let may_wait =
-            checked.filter(|(task, _)| project.config.review_required || task.state.is_escalated(task.rules));
-        let outcomes = may_wait.filter_map(|(task, judged)| {
-            let written =
-                self.found.get(&*task.id).filter(|_| self.session.writes()).map(|found| self.next(task, found));
-            Some((task, written.as_ref().unwrap_or(&task.state).record.ours()?.clone(), judged.result.passed()))
-        });
-        last_run::note_outcomes(&project.root, self.spec, outcomes);
-    }
-
-    fn remember_waiting(&self, judged: &SpecVerdict, of_run: &[CheckResult]) {
-        let review_required = self.session.project.config.review_required;
-        let shown = judged.tasks.iter().filter_map(|task| Some((task, self.found.get(&*task.id)?)));
-        let shown =
-            shown.filter(|(_, found)| review_required || self.next(found.task, found).is_escalated(found.task.rules));
-        last_run::save(&self.session.project.root, self.spec, of_run, shown.map(|(task, found)| (task, &found.record)));
     }
 }
 

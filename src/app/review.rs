@@ -1,7 +1,8 @@
 //! A person's decisions on a task, and the moves that an agent may make.
 
+use super::last_run::Latest;
 use super::session::find_tasks;
-use super::{Project, last_run, store};
+use super::{Project, store};
 use crate::cache::{self, Store};
 use crate::error::{Error, Result};
 use crate::formats::{Change, Source};
@@ -56,15 +57,11 @@ impl Target {
     pub fn approve(&self, project: &Project, decider: &Decider) -> Result<State> {
         let by = reviewer(project, decider)?;
         self.change(project, |spec, task| {
-            self.ensure_decidable(project, spec, task, decider)?;
-            if task.state.record.passed() != Some(true) || task.has_drifted() {
-                return Err(
-                    self.refusal("cannot be approved, since its checks fail", "have the work mended, or reject it")
-                );
-            }
-            if last_run::doubts(&project.root, spec, task) {
-                let why = "cannot be approved: its checks were edited, or did not pass in the last run";
-                return Err(self.refusal(why, &self.run_again()));
+            let latest = project.latest_of(spec, task);
+            self.ensure_decidable(project, task, &latest, decider)?;
+            if let Some(why) = latest.obstacle(task) {
+                let help = format!("{}, or reject it", self.run_again());
+                return Err(self.refusal(&format!("cannot be approved, since {why}"), &help));
             }
             Ok(lifecycle::approve(&task.state, &by, &Record::now()))
         })
@@ -76,7 +73,7 @@ impl Target {
         }
         let by = reviewer(project, decider)?;
         self.change(project, |spec, task| {
-            self.ensure_decidable(project, spec, task, decider)?;
+            self.ensure_decidable(project, task, &project.latest_of(spec, task), decider)?;
             Ok(lifecycle::reject(&task.state, &by, reason, &Record::now()))
         })
     }
@@ -126,7 +123,7 @@ impl Target {
         Ok(state)
     }
 
-    fn ensure_decidable(&self, project: &Project, spec: &Spec, task: &Task, decider: &Decider) -> Result<()> {
+    fn ensure_decidable(&self, project: &Project, task: &Task, latest: &Latest, decider: &Decider) -> Result<()> {
         let (state, review) = (&task.state, &task.state.review);
         if !state.is_waiting(task.rules, project.config.review_required) {
             let decided = review.history.last().filter(|round| Some(round.status) == review.status);
@@ -143,10 +140,10 @@ impl Target {
                 "`autospec verify status` lists the tasks that are",
             ));
         }
-        if decider.revision.is_some_and(|seen| seen != super::cards::revision(task)) {
+        if decider.revision.is_some_and(|seen| seen != super::cards::revision(task, latest)) {
             return Err(self.refusal("has changed since you opened it", "look at it again"));
         }
-        if project.today(std::slice::from_ref(spec), &[task]).iter().any(|today| today.stale) {
+        if latest.is_record_stale {
             return Err(self.refusal("has files that changed since its checks ran", &self.run_again()));
         }
         Ok(())

@@ -32,6 +32,10 @@ pub struct Options {
     pub cache: Option<bool>,
     /// Also work out how each requirement stands, which reads the files of tasks that were not selected.
     pub traces: bool,
+    /// Also gather what `--html` shows.
+    pub page: bool,
+    /// Someone is looking at the card, so its details are kept whatever the result.
+    pub for_card: bool,
     pub accept_drift: Vec<String>,
     /// The reason for which the guard's findings are only minor issues.
     pub accept_guard: Option<String>,

@@ -44,7 +44,12 @@ pub fn after_run(project: &Project, specs: &[Spec], verdict: &Verdict) -> Vec<Tr
     concerned.map(|(spec, judged)| trace_spec(project, specs, spec, |at| Standing::judged(&judged.tasks[at]))).collect()
 }
 
-fn trace_spec(project: &Project, specs: &[Spec], spec: &Spec, judged: impl Fn(usize) -> Option<Standing>) -> Trace {
+pub(super) fn trace_spec(
+    project: &Project,
+    specs: &[Spec],
+    spec: &Spec,
+    judged: impl Fn(usize) -> Option<Standing>,
+) -> Trace {
     let mut standings: Vec<Standing> =
         (0..spec.tasks.len()).map(|at| judged(at).unwrap_or(Standing::Unverified)).collect();
     let linked = spec

@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use super::cards::Page;
 use super::session::{Options, Session, Work};
 use super::strength::{Fates, Lab};
-use super::{conclude, debt, guard, record, shard, since, source_facts, standing};
+use super::{conclude, debt, guard, last_run, record, shard, since, source_facts, standing};
 use crate::config::Level;
 use crate::error::Result;
 use crate::exec::Events;
@@ -17,11 +18,12 @@ pub struct Report {
     pub verdict: Verdict,
     /// Each spec's requirements, as they stand after the run.
     pub traces: Vec<Trace>,
+    pub page: Option<Page>,
 }
 
 impl From<Verdict> for Report {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, traces: Vec::new() }
+        Self { verdict, traces: Vec::new(), page: None }
     }
 }
 
@@ -50,19 +52,18 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
 
     let judgement = conclude::judge(&session, &work, &evidence, guarded);
     signals::check()?;
-    let recorded = record::record(&session, &judgement, fingerprints, store.as_ref())?;
+    let recorded = record::record(&session, &judgement, fingerprints.clone(), store.as_ref())?;
     let verdict = conclude::verdict(&session, &evidence, judgement, recorded, started.elapsed());
     since::remember_base(&session, &verdict);
+    last_run::remember(&session, &verdict, &fingerprints);
     let traces =
         if options.traces { standing::after_run(project, &session.loaded.specs, &verdict) } else { Vec::new() };
-    Ok(Report { verdict, traces })
+    let page = options.page.then(|| Page::new(&session, &verdict, &traces));
+    Ok(Report { verdict, traces, page })
 }
 
-/// One for each selected task, or none at all when nothing would use them.
+/// One for each selected task.
 fn fingerprints(session: &Session, work: &Work) -> Vec<Option<String>> {
-    if !session.writes() && !session.project.config.review_required {
-        return Vec::new();
-    }
     let contents =
         Fingerprints::read(&session.project.root, work.files.iter(), session.project.outputs(&session.loaded.specs));
     work.tasks.iter().zip(&work.files).map(|((_, task), files)| contents.of(task, files)).collect()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::{Common, Format};
 use super::{github, print};
+use crate::app::cards::Page;
 use crate::app::shard::{self, Shard};
 use crate::app::watch::{Next, Watcher};
 use crate::app::{self, Options, Project, Report};
@@ -14,7 +15,7 @@ use crate::exec::Events;
 use crate::model::words::{count, shell_word};
 use crate::model::{Conclusion, Problem, Verdict};
 use crate::report::progress::Progress;
-use crate::report::{diagnostics, junit, plan, terminal};
+use crate::report::{diagnostics, html, junit, plan, terminal};
 use crate::sys::{names_a_stream, signals};
 use crate::workspace::{is_own_report, save_report};
 
@@ -65,6 +66,9 @@ pub struct Args {
     /// Also write a JUnit report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write the run as one web page, for a reviewer
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Record that this task was reviewed against the spec's new text; repeatable
     #[arg(long, value_name = "ID")]
     accept_drift: Vec<String>,
@@ -121,7 +125,9 @@ impl Args {
             jobs: self.jobs.map(usize::from),
             fail_fast: self.fail_fast,
             cache: (self.cache || self.no_cache).then_some(self.cache),
-            traces: github::is_active(),
+            traces: github::is_active() || self.html.is_some(),
+            page: self.html.is_some(),
+            for_card: false,
             accept_drift: self.accept_drift.clone(),
             accept_guard: self.accept_guard.clone(),
             from_evidence: self.from_evidence.clone(),
@@ -140,7 +146,7 @@ pub fn run(args: &Args, common: &Common, entered: Result<()>) -> Result<u8> {
         return run_shard(&options, common, share, path).or_else(|error| deliver(args, common, Err(error)));
     }
     let once = || {
-        withdraw_junit(args)?;
+        withdraw_reports(args)?;
         if args.dry_run {
             app::preview(&options).map(Report::from)
         } else {
@@ -197,21 +203,30 @@ fn deliver(args: &Args, common: &Common, outcome: Result<Report>) -> Result<u8> 
         }
         Ok(report) => report,
     };
-    let verdict = &mut report.verdict;
-    if let Some(Err(error)) = args.junit.as_deref().map(|path| save_junit(path, verdict)) {
-        (verdict.conclusion, verdict.passed) = (Conclusion::Error, false);
-        verdict.errors.extend_from_slice(error.problems());
-    }
-    print::err(&diagnostics::warnings(&verdict.warnings, common.verbose));
-    let verdict = &report.verdict;
-    let text = || match verdict.conclusion {
+    let text = |verdict: &Verdict| match verdict.conclusion {
         Conclusion::Error if verdict.specs.is_empty() => String::new(),
         Conclusion::Unjudged => plan::render(verdict),
         _ => terminal::render(verdict, common.verbose, &args.command_again(common)),
     };
-    show(&report, common.format, text, args.junit.as_deref())?;
+    if let Some(path) = &args.html {
+        let saved = save_page(path, &report.verdict, report.page.as_ref(), &text(&report.verdict));
+        fail_unless(saved, &mut report.verdict);
+    }
+    if let Some(path) = &args.junit {
+        fail_unless(save_junit(path, &report.verdict), &mut report.verdict);
+    }
+    let verdict = &report.verdict;
+    print::err(&diagnostics::warnings(&verdict.warnings, common.verbose));
+    show(&report, common.format, || text(verdict), args.junit.as_deref())?;
     print::err(&diagnostics::errors(&verdict.errors));
     Ok(verdict.exit_code())
+}
+
+fn fail_unless(saved: Result<()>, verdict: &mut Verdict) {
+    if let Err(error) = saved {
+        (verdict.conclusion, verdict.passed) = (Conclusion::Error, false);
+        verdict.errors.extend_from_slice(error.problems());
+    }
 }
 
 /// `text` is the report for a person.
@@ -230,19 +245,24 @@ fn failure(errors: Vec<Problem>) -> Verdict {
     Verdict { errors, ..Verdict::empty(Conclusion::Error) }
 }
 
-/// Replaces an earlier run's report before anything runs, so that a run which is killed leaves no old pass.
-fn withdraw_junit(args: &Args) -> Result<()> {
-    let Some(old) = args.junit.as_deref().filter(|path| !names_a_stream(path) && is_own_report(path)) else {
-        return Ok(());
-    };
-    save_junit(old, &failure(vec![Problem::error("the run was interrupted", "run it again")]))
+/// Replaces an earlier run's reports before anything runs, so that a run which is killed leaves no old pass.
+fn withdraw_reports(args: &Args) -> Result<()> {
+    let is_old = |path: &&Path| !names_a_stream(path) && is_own_report(path);
+    let verdict = failure(vec![Problem::error("the run was interrupted, or is still under way", "run it again")]);
+    args.html.as_deref().filter(is_old).map_or(Ok(()), |old| save_page(old, &verdict, None, ""))?;
+    args.junit.as_deref().filter(is_old).map_or(Ok(()), |old| save_junit(old, &verdict))
+}
+
+fn save_page(path: &Path, verdict: &Verdict, page: Option<&Page>, text: &str) -> Result<()> {
+    let text = text.to_owned() + &diagnostics::errors(&verdict.errors);
+    save_report(path, html::render(verdict, page, &text).as_bytes())
 }
 
 fn save_junit(path: &Path, verdict: &Verdict) -> Result<()> {
     save_report(path, junit::render(verdict).as_bytes())
 }
 
-/// Replaces the JUnit report even when the flags around `--junit` do not parse.
+/// Replaces the reports even when the flags around `--junit` and `--html` do not parse.
 pub fn report_bad_usage(words: &[OsString], usage: &str) {
     let value_of = |flag: &str| {
         let apart = words.windows(2).find(|pair| pair[0] == flag).and_then(|pair| pair[1].to_str());
@@ -254,8 +274,10 @@ pub fn report_bad_usage(words: &[OsString], usage: &str) {
         usage.lines().next().unwrap_or_default().trim_start_matches("error: "),
         "see `autospec verify --help`",
     )]);
-    let junit = value_of("--junit").map(|path| Path::new(value_of("-C").unwrap_or_default()).join(path));
-    let junit = junit.filter(|path| save_junit(path, &verdict).is_ok());
+    let path_of = |flag: &str| value_of(flag).map(|path| Path::new(value_of("-C").unwrap_or_default()).join(path));
+    // The bad usage is the error to report.
+    let _ = path_of("--html").map(|path| save_page(&path, &verdict, None, ""));
+    let junit = path_of("--junit").filter(|path| save_junit(path, &verdict).is_ok());
     if github::is_active() {
         // As for JSON, since stdout stays empty.
         let _ = github::publish(&verdict.into(), "", Format::Json, junit.as_deref());

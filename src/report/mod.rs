@@ -6,6 +6,7 @@ mod figure;
 pub mod github;
 mod grades;
 pub mod hook;
+pub mod html;
 pub mod junit;
 mod outline;
 pub mod plan;

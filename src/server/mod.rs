@@ -24,7 +24,7 @@ pub struct Settings {
     pub level: Option<Level>,
     /// The reviewer. `None` is git's `user.name`.
     pub by: Option<String>,
-    /// What diffs are taken against.
+    /// The base of diffs and of runs.
     pub since: Option<String>,
 }
 

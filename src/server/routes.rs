@@ -11,8 +11,8 @@ use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Shared;
 use super::events::{self, Progress};
+use super::{Settings, Shared};
 use crate::app::review::{Decider, Target};
 use crate::app::{Project, cards};
 use crate::error::{Error, Result};
@@ -93,7 +93,8 @@ async fn run(door: Door, task: SpecAndId, body: Bytes, move_to: Option<Column>) 
             target.update(project, move_to, None)?;
         }
         let progress = Progress::start(&shared.events, &target.source.name, &target.id);
-        cards::run_checks(project, &target, shared.settings.level, &|event| progress.note(event))
+        let Settings { level, since, .. } = &shared.settings;
+        cards::run_checks(project, &target, *level, since.as_deref(), &|event| progress.note(event))
     })
     .await
 }

@@ -12,11 +12,15 @@ use crate::sys;
 /// The name of a JUnit report's root element.
 pub const JUNIT_NAME: &str = "autospec verify";
 
+/// The first lines of the page that `--html` writes.
+pub const PAGE_OPENING: &str = "<!doctype html>\n<!-- A report of autospec verify. -->";
+
 /// How each kind of report begins. A line here is all that a new kind needs, for a later run to replace it and
 /// for the cache, the fingerprints, `--since` and `--watch` to pass over it.
-const OPENINGS: [&str; 2] = [
+const OPENINGS: [&str; 3] = [
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"autospec verify",
     r#"{"autospec_verify_evidence":"#,
+    PAGE_OPENING,
 ];
 
 pub fn opens_own_report(head: &[u8]) -> bool {

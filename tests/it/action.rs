@@ -23,6 +23,10 @@ fn it_reports_through_outputs_and_writes_only_when_asked() {
     assert_eq!(counts, ["failed", "1", "1", "1", "0", "0"]);
     assert!(project.read(outputs["junit"].as_str().unwrap()).contains(r#"failures="1""#));
     assert_eq!(project.read(TASKS), before);
+    let page = outputs["page-url"].as_str().unwrap();
+    assert!(project.read(page).contains(r#""conclusion":"failed""#));
+    assert!(project.read("../summary").contains(&format!("]({page})")));
+    assert_eq!(runner.job(json!({"page": "false"})).1["page-url"], "");
 
     runner.job(json!({"write": "maybe"})).0.exits(2).says("write must be true or false");
     runner.job(json!({"write": "true"})).0.exits(1);
@@ -65,13 +69,16 @@ fn a_matrix_runs_the_shards_and_one_job_judges() {
     for shard in 1..=2 {
         let (job, outputs) = runner.job(json!({"args": format!("--shard {shard}/2 --evidence evidence/{shard}.json")}));
         job.exits(0);
-        assert_eq!(outputs["result"], "unjudged");
+        assert_eq!([&outputs["result"], &outputs["page-url"]], ["unjudged", ""]);
     }
-    let judge = || runner.job(json!({"args": "--from-evidence evidence/*.json", "spec": "001"})).0;
-    judge().exits(1).says("title=T2 lint");
+    let judge = || runner.job(json!({"args": "--from-evidence evidence/*.json", "spec": "001"}));
+    let (job, outputs) = judge();
+    job.exits(1).says("title=T2 lint");
+    let page = runner.workspace.read(outputs["page-url"].as_str().unwrap());
+    assert!(page.contains("echo a >>") && page.contains("echo b >>"));
     assert_eq!(runner.workspace.log(), ["a", "b"]);
     runner.workspace.remove("evidence/2.json");
-    judge().exits(2).says("shard 2/2 is missing");
+    judge().0.exits(2).says("shard 2/2 is missing");
 }
 
 #[test]

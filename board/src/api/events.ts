@@ -14,6 +14,12 @@ export function useRun(task: TaskRef): Run | undefined {
   return runs.use((all) => all[keyOf(task)]);
 }
 
+/** Whether the server is there, and no run of this task is under way. */
+export function useReady(task: TaskRef): boolean {
+  const isLive = connection.use((state) => state === "live");
+  return useRun(task) === undefined && isLive;
+}
+
 function handle(message: string) {
   const name = /^event: ?(.*)/m.exec(message)?.[1];
   if (name === "change") void refresh();

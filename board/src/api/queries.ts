@@ -50,8 +50,8 @@ export function useReject(task: Card) {
 export function useRunChecks(task: TaskRef) {
   return useMutation({
     mutationFn: (action: "verify" | "submit") => post<Ran>(`${taskPath(task)}/${action}`, {}),
-    onSuccess: ({ id, skippedBecause }) =>
-      skippedBecause && toast(`${id} was not verified: ${skippedBecause}`, "bad"),
+    onSuccess: ({ id, skippedBecause, heldBecause }) =>
+      skippedBecause && !heldBecause && toast(`${id} was not verified: ${skippedBecause}`, "bad"),
     onError: (error) => toast(error.message, "bad"),
     onSettled: refresh,
   });

@@ -1,7 +1,18 @@
 // The shapes of docs/api.md.
 
+import type {
+  Brief,
+  Check,
+  FileDiff,
+  Grade,
+  Highlight,
+  Lines,
+  Outcome,
+  Requirement,
+  Test,
+} from "../evidence/types";
+
 export type List = "todo" | "doing" | "check" | "done";
-export type Outcome = "pass" | "pass_with_issues" | "fail" | "skipped";
 export type ReviewStatus = "pending" | "approved" | "rejected";
 
 export interface TaskRef {
@@ -19,6 +30,10 @@ export interface Card extends TaskRef {
   claimsDone: boolean;
   stale: boolean;
   result: Outcome | null;
+  evidence: Grade | null;
+  heldBecause: string | null;
+  outdatedBecause: string | null;
+  obstacle: string | null;
   checks: Record<string, string>;
   verificationStatus: ReviewStatus | null;
   currentIteration: number;
@@ -48,49 +63,23 @@ export interface Round {
   approvedBy?: string | null;
 }
 
-export interface Finding {
-  message: string;
-  severity?: string;
-  file?: string;
-  line?: number;
-  detail?: string;
-}
-
-export interface Check {
-  name: string;
-  result: string;
-  required?: boolean;
-  command?: string;
-  exit_code?: number | null;
-  tests?: { passed: number; failed: number; skipped: number };
-  duration_ms?: number;
-  cached?: boolean;
-  output?: string;
-  value?: number;
-  limit?: number;
-  findings?: Finding[];
-}
-
-export interface Detail extends Card {
+export interface Detail extends Card, Brief {
   file: string;
-  description: string;
-  acceptanceCriteria: string[];
-  requirements: { id: string; text: string | null }[];
   files: string[];
   checkedAt: string | null;
   issues: { severity: string; description: string }[];
   checkHistory: Round[];
   lastRun: Check[] | null;
+  laterFailures: Check[];
+  codeChanged: boolean;
+  lookHere: Highlight[] | null;
+  shared: boolean;
+  tests: Test[] | null;
+  testCount: number | null;
 }
 
 export interface Ran extends Detail {
   skippedBecause: string | null;
-}
-
-export interface FileDiff {
-  path: string;
-  patch: string;
-  note: string | null;
 }
 
 export interface Diff {
@@ -98,6 +87,8 @@ export interface Diff {
   commit: string | null;
   files: FileDiff[];
   omitted: number;
+  allSource: boolean;
+  lines: Lines;
 }
 
 export interface Metrics {
@@ -108,15 +99,14 @@ export interface Metrics {
   secondsToApproval: number | null;
 }
 
-export interface Requirement {
-  id: string;
+export interface TracedRequirement extends Requirement {
   text: string;
   status: string;
   tasks: { id: string; status: string }[];
 }
 
 export interface Trace {
-  specs: { spec: string; requirements: Requirement[] }[];
+  specs: { spec: string; requirements: TracedRequirement[] }[];
 }
 
 export interface Run extends TaskRef {

@@ -23,7 +23,6 @@ export function Marks({ task }: { task: Card }) {
         </Badge>
       )}
       {resting && <Badge tone="warn">{task.status}</Badge>}
-      {task.stale && task.list !== "todo" && <Badge tone="warn">Files changed</Badge>}
       {task.loop && (
         <Badge tone="accent" title="It returns to Todo each time it is approved">
           <Repeat />

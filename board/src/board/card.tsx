@@ -1,10 +1,12 @@
-import { Check, LoaderCircle, Undo2, UserCheck } from "lucide-react";
+import { Check, LoaderCircle, Play, Undo2, UserCheck } from "lucide-react";
 import { memo } from "react";
-import { useRun } from "../api/events";
-import { useApprove } from "../api/queries";
+import { useReady, useRun } from "../api/events";
+import { useApprove, useRunChecks } from "../api/queries";
 import type { Card } from "../api/types";
+import { GradeBadge } from "../evidence/grade";
+import { sentence } from "../lib/format";
 import { openTask } from "../lib/place";
-import { approvalObstacle, namedChecks } from "../lib/tasks";
+import { namedChecks, passesToday, resultToday } from "../lib/tasks";
 import { askReason } from "../review/send-back";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -59,25 +61,28 @@ function Results({ task }: { task: Card }) {
       </Badge>
     );
   }
-  // An old pass says nothing about today's files, or about work that was reopened since.
-  if (task.stale || task.list === "todo") return null;
-  if (task.list === "done" && task.verificationStatus === "approved") {
-    return (
-      <Badge tone="good" className="max-w-full">
-        <UserCheck />
-        <span className="truncate">Approved{task.lastCheckedBy && ` by ${task.lastCheckedBy}`}</span>
-      </Badge>
-    );
-  }
-  if (task.claimsDone && task.result === null) return <Badge>Marked done, not verified</Badge>;
-  const checks = namedChecks(task).filter(([, result]) => task.list === "check" || result === "fail");
+  // Work that was sent back, or is not begun, has no result to show.
+  if (task.list === "todo") return null;
+  const result = resultToday(task);
+  if (task.claimsDone && result === null) return <Badge>Marked done, not verified</Badge>;
+  const isCurrent = result === task.result;
+  const checks = namedChecks(task).filter(
+    ([, outcome]) => isCurrent && (task.list === "check" || outcome === "fail"),
+  );
   return (
     <>
-      {needsVerdict(task, checks.length) && <OutcomeBadge result={task.result} />}
-      {checks.map(([name, result]) => (
+      {task.list === "done" && task.verificationStatus === "approved" && (
+        <Badge tone={passesToday(task) ? "good" : "plain"} className="max-w-full">
+          <UserCheck />
+          <span className="truncate">Approved{task.lastCheckedBy && ` by ${task.lastCheckedBy}`}</span>
+        </Badge>
+      )}
+      {needsVerdict(task, checks.length) && <OutcomeBadge result={result} />}
+      {task.evidence && <GradeBadge grade={task.evidence} />}
+      {checks.map(([name, outcome]) => (
         <OutcomeBadge
           key={name}
-          result={result === "fail" && task.result !== "fail" ? "pass_with_issues" : result}
+          result={outcome === "fail" && result !== "fail" ? "pass_with_issues" : outcome}
         >
           {name}
         </OutcomeBadge>
@@ -87,29 +92,39 @@ function Results({ task }: { task: Card }) {
 }
 
 function needsVerdict(task: Card, checksShown: number): boolean {
-  if (task.result === "fail" || task.result === "pass_with_issues") return true;
-  return checksShown === 0 && (task.claimsDone || task.list !== "doing");
+  const result = resultToday(task);
+  if (result === null) return task.list !== "doing";
+  return result !== "pass" || (checksShown === 0 && task.verificationStatus !== "approved");
 }
 
 function Decision({ task }: { task: Card }) {
   const approve = useApprove();
-  const obstacle = approvalObstacle(task);
+  const checks = useRunChecks(task);
+  const usable = useReady(task) && !approve.isPending && !checks.isPending;
   return (
     <div className="relative grid grid-cols-2 gap-2 pt-1">
-      <Button disabled={task.stale} onClick={() => askReason(task)}>
+      {task.obstacle && <p className="col-span-2 text-xs text-muted">{sentence(task.obstacle)}</p>}
+      <Button disabled={!usable || task.stale} onClick={() => askReason(task)}>
         <Undo2 />
         Send back
       </Button>
-      <Button
-        variant="solid"
-        title={obstacle}
-        disabled={obstacle !== undefined || approve.isPending}
-        // The next card slides under the pointer: the second half of a double click must not approve it.
-        onClick={(event) => event.detail < 2 && approve.mutate(task)}
-      >
-        <Check />
-        Approve
-      </Button>
+      {task.obstacle ? (
+        <Button key="run" disabled={!usable} onClick={() => checks.mutate("verify")}>
+          <Play />
+          Run checks
+        </Button>
+      ) : (
+        <Button
+          key="approve"
+          variant="solid"
+          disabled={!usable}
+          // The next card slides under the pointer: the second half of a double click must not approve it.
+          onClick={(event) => event.detail < 2 && approve.mutate(task)}
+        >
+          <Check />
+          Approve
+        </Button>
+      )}
     </div>
   );
 }

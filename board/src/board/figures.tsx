@@ -2,6 +2,7 @@ import { useMetrics } from "../api/queries";
 import type { Card, Metrics } from "../api/types";
 import { count, span } from "../lib/format";
 import { usePlace } from "../lib/place";
+import { passesToday } from "../lib/tasks";
 
 const NONE: Metrics = {
   approvals: 0,
@@ -15,9 +16,7 @@ export function Figures({ tasks }: { tasks: Card[] }) {
   const spec = usePlace("spec");
   const metrics = useMetrics(spec).data ?? NONE;
   const inSpec = tasks.filter((task) => !spec || task.spec === spec);
-  const done = inSpec.filter(
-    (task) => task.list === "done" && !task.stale && task.result?.startsWith("pass"),
-  ).length;
+  const done = inSpec.filter((task) => task.list === "done" && passesToday(task)).length;
   const show = (value: number | null, format: (value: number) => string) =>
     value === null ? "–" : format(value);
   return (

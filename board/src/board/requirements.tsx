@@ -1,9 +1,11 @@
 import { useState } from "react";
 import { useRequirements } from "../api/queries";
-import type { Requirement } from "../api/types";
+import type { TracedRequirement } from "../api/types";
+import { LinkedTests } from "../evidence/tests";
 import { count } from "../lib/format";
 import { openTask, usePlace } from "../lib/place";
-import { keyOf, matches } from "../lib/tasks";
+import { matches } from "../lib/search";
+import { keyOf } from "../lib/tasks";
 import { Notice } from "../ui/notice";
 import { OutcomeBadge } from "../ui/outcome";
 import { usePaged } from "../ui/paged";
@@ -40,7 +42,7 @@ export function Requirements() {
           <thead className="sticky top-0 bg-well text-xs text-muted max-md:hidden">
             <tr className="*:px-4 *:py-2 *:font-medium">
               <th className="w-60">Requirement</th>
-              <th>Text</th>
+              <th>Text and tests</th>
               <th className="w-52">Tasks</th>
               <th className="w-36">Verdict</th>
             </tr>
@@ -58,14 +60,17 @@ export function Requirements() {
   );
 }
 
-function Row({ row }: { row: Requirement & { spec: string } }) {
+function Row({ row }: { row: TracedRequirement & { spec: string } }) {
   return (
     <tr className="grid-cols-[1fr_auto] gap-1.5 align-top max-md:grid max-md:p-3 md:*:px-4 md:*:py-2.5">
       <th scope="row" className="text-xs font-normal wrap-anywhere">
         <div className="font-mono leading-5 font-medium">{row.id}</div>
         <div className="text-muted">{row.spec}</div>
       </th>
-      <td className="col-span-2 wrap-anywhere">{row.text}</td>
+      <td className="col-span-2 space-y-1 wrap-anywhere">
+        <p>{row.text}</p>
+        <LinkedTests tests={row.tests} />
+      </td>
       <td className="col-span-2 max-md:empty:hidden">
         {row.tasks.map((task) => (
           <button

@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDashed, CircleDot, Eye, type LucideIcon } from "lucide-react";
 import type { Card, List, TaskRef } from "../api/types";
+import { matches } from "./search";
 
 export interface ListLook {
   name: string;
@@ -19,20 +20,13 @@ export const LOOKS: Record<List, ListLook> = {
 
 export const keyOf = (task: TaskRef) => JSON.stringify([task.spec, task.id]);
 
-/** Whether each word of the search is in one of the fields. */
-export function matches(search: string, fields: string[]): boolean {
-  const text = fields.join(" ").toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+/** The result as it stands today. An old pass says nothing about today's files. */
+export function resultToday(task: Card): string | null {
+  if (task.outdatedBecause) return "outdated";
+  return task.heldBecause ? "held" : task.result;
 }
 
-/** Why this waiting task cannot be approved now, if it cannot. */
-export function approvalObstacle(task: Card): string | undefined {
-  if (task.stale) return "Its files changed since its checks ran. Run them again to decide.";
-  if (!task.result?.startsWith("pass")) return "Its checks fail, so it cannot be approved.";
-}
+export const passesToday = (task: Card) => resultToday(task)?.startsWith("pass") ?? false;
 
 const SUMMARIES = [
   "files_exist",

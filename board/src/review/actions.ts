@@ -1,15 +1,17 @@
 import { useState } from "react";
-import { useRun } from "../api/events";
+import { useReady } from "../api/events";
 import { useApprove, useRunChecks } from "../api/queries";
 import type { Detail } from "../api/types";
 import { closeTask } from "../lib/place";
-import { approvalObstacle } from "../lib/tasks";
 import { askReason } from "./send-back";
 
 type Action = (() => void) | undefined;
 
 /** What the reviewer may do now. Buttons and keys share these, and one that is undefined is not allowed. */
-export type Actions = Record<"approve" | "sendBack" | "verify" | "submit" | "acknowledge", Action>;
+export type Actions = Record<"approve" | "sendBack" | "verify" | "submit" | "acknowledge", Action> & {
+  /** Why the last run that was asked for here did not take place. */
+  runError: Error | null;
+};
 
 const when = (allowed: boolean, action: () => void): Action => (allowed ? action : undefined);
 
@@ -18,16 +20,19 @@ export function useActions(task: Detail): Actions {
   const [seen, setSeen] = useState(task.revision);
   const approve = useApprove();
   const checks = useRunChecks(task);
-  const idle = useRun(task) === undefined && !checks.isPending && !approve.isPending;
+  const idle = useReady(task) && !checks.isPending && !approve.isPending;
   const waiting = task.list === "check";
   const decidable = idle && waiting && !task.stale && seen === task.revision;
   const run = (how: "verify" | "submit") => () =>
     checks.mutate(how, { onSuccess: (now) => setSeen(now.revision) });
   return {
-    approve: when(decidable && !approvalObstacle(task), () => approve.mutate(task, { onSuccess: closeTask })),
+    approve: when(decidable && !task.obstacle && !checks.error, () =>
+      approve.mutate(task, { onSuccess: closeTask }),
+    ),
     sendBack: when(decidable, () => askReason(task)),
     verify: when(idle, run("verify")),
     submit: when(idle && !waiting, run("submit")),
     acknowledge: when(idle && seen !== task.revision, () => setSeen(task.revision)),
+    runError: checks.error,
   };
 }

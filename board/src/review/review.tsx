@@ -1,10 +1,14 @@
 import { Check, Play, Send, Undo2 } from "lucide-react";
+import { connection } from "../api/events";
 import { useBoard, useDetail } from "../api/queries";
 import type { Detail, TaskRef } from "../api/types";
 import { Marks } from "../board/badges";
+import { Brief } from "../evidence/brief";
+import { GradeBadge } from "../evidence/grade";
+import { sentence } from "../lib/format";
 import { press } from "../lib/keys";
 import { closeTask } from "../lib/place";
-import { approvalObstacle, LOOKS } from "../lib/tasks";
+import { LOOKS, resultToday } from "../lib/tasks";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog, DialogClose, DialogTitle } from "../ui/dialog";
@@ -12,9 +16,9 @@ import { Notice } from "../ui/notice";
 import { OutcomeBadge } from "../ui/outcome";
 import { Kbd } from "../ui/text";
 import { useActions, type Actions } from "./actions";
-import { Brief } from "./brief";
 import { Changes } from "./changes";
-import { Checks } from "./checks";
+import { History } from "./history";
+import { Results } from "./results";
 
 interface Parts {
   task: Detail;
@@ -57,10 +61,11 @@ function Sheet({ task }: { task: Detail }) {
       <Warnings task={task} actions={actions} />
       <div className="relative min-h-0 flex-1 overflow-y-auto lg:grid lg:grid-cols-[24rem_minmax(0,1fr)]">
         <div className="space-y-6 bg-page p-4 max-lg:border-b md:p-5 lg:overflow-y-auto lg:border-r">
-          <Brief task={task} />
+          <Brief brief={task} />
+          <History task={task} />
         </div>
         <div id="evidence" tabIndex={-1} className="space-y-6 p-4 outline-none md:p-5 lg:overflow-y-auto">
-          <Checks task={task} />
+          <Results task={task} />
           <Changes task={task} />
         </div>
       </div>
@@ -83,7 +88,8 @@ function Heading({ task }: { task: Detail }) {
             <Icon className={color} />
             {name}
           </Badge>
-          {!task.stale && <OutcomeBadge result={task.result} />}
+          <OutcomeBadge result={resultToday(task)} />
+          {task.evidence && <GradeBadge grade={task.evidence} />}
           <Marks task={task} />
         </div>
         <DialogTitle>{task.title || "Untitled"}</DialogTitle>
@@ -94,8 +100,8 @@ function Heading({ task }: { task: Detail }) {
 }
 
 function Warnings({ task, actions }: Parts) {
-  const outdated = task.stale && "Its files changed since its checks ran, so these results are out of date.";
-  const obstacle = task.list === "check" ? approvalObstacle(task) : outdated;
+  const isLost = connection.use((state) => state === "lost");
+  const doubt = task.obstacle ?? task.outdatedBecause ?? task.heldBecause;
   return (
     <div className="space-y-2 border-b p-2 empty:hidden">
       {actions.acknowledge && (
@@ -103,7 +109,13 @@ function Warnings({ task, actions }: Parts) {
           This task changed while you had it open. You now see its latest state, in {LOOKS[task.list].name}.
         </Notice>
       )}
-      {obstacle && <Notice tone="warn">{obstacle}</Notice>}
+      {isLost && <Notice tone="warn">The server is gone, so this card is out of date.</Notice>}
+      {actions.runError && <Notice tone="bad">The checks did not run: {actions.runError.message}</Notice>}
+      {doubt && (
+        <Notice tone="warn">
+          {sentence(doubt)} {task.obstacle && "It cannot be approved until its checks pass again."}
+        </Notice>
+      )}
     </div>
   );
 }

@@ -1,9 +1,13 @@
 import { useState, type ReactNode } from "react";
 import { Button } from "./button";
 
-/** The first items of a long list, and a button that shows more once it scrolls into view. */
-export function usePaged<T>(items: T[], page: number): [T[], ReactNode] {
+/**
+ * The first items of a long list, and a button that shows more once it scrolls into view.
+ * The item at `sought` is shown however far down it is.
+ */
+export function usePaged<T>(items: T[], page: number, sought = -1): [T[], ReactNode] {
   const [limit, setLimit] = useState(page);
+  if (sought >= limit) setLimit(sought + page);
   const showMore = () => setLimit(limit + page);
   const watch = (button: HTMLButtonElement) => {
     const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && showMore());

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::with_task;
+use super::brief::Brief;
+use super::{overview, with_task};
+use crate::app::Project;
+use crate::app::last_run::{Details, Latest};
 use crate::app::review::Target;
-use crate::app::{Project, last_run};
 use crate::error::Result;
-use crate::model::{CheckOutcome, Column, Decision, Issue, Mode, Outcome, Round, Spec, Task};
+use crate::model::{CheckOutcome, Column, Decision, Grade, Issue, Mode, Outcome, Round, Spec, Task};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,6 +27,11 @@ pub struct Card {
     claims_done: bool,
     stale: bool,
     result: Option<Outcome>,
+    evidence: Option<Grade>,
+    held_because: Option<String>,
+    outdated_because: Option<&'static str>,
+    /// Why it cannot be approved, while it waits.
+    obstacle: Option<String>,
     checks: BTreeMap<String, CheckOutcome>,
     verification_status: Option<Decision>,
     current_iteration: u32,
@@ -42,77 +49,91 @@ pub struct Detail {
     rejection_reasons: Vec<String>,
     #[serde(flatten)]
     card: Card,
+    #[serde(flatten)]
+    brief: Brief,
     file: String,
-    description: String,
-    acceptance_criteria: Vec<String>,
-    requirements: Vec<Value>,
     files: Vec<String>,
     dependencies: Vec<String>,
     checked_at: Option<String>,
     issues: Vec<Issue>,
     check_history: Vec<Value>,
-    /// The checks behind the record, as the JSON report gives them.
-    pub last_run: Option<Value>,
+    /// The checks behind the result, as the JSON report gives them.
+    last_run: Option<Vec<Value>>,
+    /// The project's checks that have failed since then.
+    later_failures: Vec<Value>,
+    /// Some source file of the project was saved since then.
+    code_changed: bool,
+    look_here: Value,
+    shared: bool,
+    tests: Value,
+    test_count: Value,
 }
 
 impl Card {
-    pub(super) fn new(project: &Project, spec: &Spec, task: &Task, stale: bool) -> Self {
-        let (state, review, record) = (&task.state, &task.state.review, task.state.record.ours());
-        let foreign = state.record.passed().map(|passed| if passed { Outcome::Pass } else { Outcome::Fail });
+    pub(super) fn new(project: &Project, spec: &Spec, task: &Task, latest: &Latest) -> Self {
+        let (state, review, record) = (&task.state, &task.state.review, latest.record.as_ref());
+        let list = state.column(task.rules, project.config.review_required);
         Self {
             spec: spec.name.clone(),
             id: task.id.clone(),
             title: task.title.clone(),
             status: task.status_text.clone(),
-            list: state.column(task.rules, project.config.review_required),
+            list,
             mode: review.mode,
             r#loop: review.looping,
             escalated: state.is_escalated(task.rules),
             claims_done: state.status.claims_done(),
-            stale,
-            result: record.map(|record| record.result).filter(|_| foreign == Some(Outcome::Pass)).or(foreign),
+            stale: latest.is_record_stale,
+            result: latest.result,
+            evidence: record.and_then(|record| record.evidence).filter(|_| latest.passed()),
+            held_because: latest.held_because.clone(),
+            outdated_because: latest.outdated_because,
+            obstacle: latest.obstacle(task).filter(|_| list == Column::Check),
             checks: record.map(|record| record.checks.clone()).unwrap_or_default(),
             verification_status: review.status,
             current_iteration: review.iteration.unwrap_or(0),
             last_submitted_at: review.submitted_at.clone(),
             last_checked_by: review.checked_by.clone(),
             rejection_reason: review.history.last().and_then(|round| round.rejection_reason.clone()),
-            revision: revision(task),
+            revision: revision(task, latest),
         }
     }
 }
 
 /// Names what a reviewer saw. It changes with the task's entry, its verified files, and each decision.
-pub fn revision(task: &Task) -> String {
+pub fn revision(task: &Task, latest: &Latest) -> String {
     let (record, review) = (&task.state.record, &task.state.review);
-    let seen = json!([task.digest, record.ours(), review.status, review.history.len()]);
+    let unnamed_files = latest.run.as_ref().map(|run| run.rest).filter(|_| task.paths().next().is_none());
+    let seen = json!([task.digest, record.ours(), review.status, review.history.len(), unnamed_files]);
     blake3::hash(seen.to_string().as_bytes()).to_hex()[..16].to_owned()
 }
 
 pub fn detail(project: &Project, target: &Target) -> Result<Detail> {
     with_task(project, target, |spec, task| {
-        let stale = project.today(std::slice::from_ref(spec), &[task]).iter().any(|today| today.stale);
-        let (history, record) = (&task.state.review.history, task.state.record.ours());
+        let latest = project.latest_of(spec, task);
+        let details = latest.details(project, spec, task);
+        let of_verdict = |key: &str| details.as_ref().map(|details| details.verdict[key].clone()).unwrap_or_default();
+        let (history, record) = (&task.state.review.history, latest.record.as_ref());
+        let trace = task.requirement_links().next().map(|_| overview::traces(project, std::slice::from_ref(spec)));
         Detail {
             rejection_reasons: history.iter().filter_map(|round| round.rejection_reason.clone()).collect(),
-            card: Card::new(project, spec, task, stale),
+            card: Card::new(project, spec, task, &latest),
+            brief: Brief::new(task, trace.iter().flatten().next()),
             file: task.place.file.to_string(),
-            description: task.description.clone(),
-            acceptance_criteria: task.criteria.clone(),
-            requirements: task.requirement_links().map(|link| requirement(spec, &link.text)).collect(),
             files: task.paths().map(|path| path.text.clone()).collect(),
             dependencies: task.dependencies.iter().map(|on| on.text.clone()).collect(),
             checked_at: record.map(|record| record.timestamp.clone()),
             issues: record.map(|record| record.issues.clone()).unwrap_or_default(),
             check_history: history.iter().map(in_camel_case).collect(),
-            last_run: last_run::load(&project.root, spec, task),
+            last_run: of_verdict("checks").as_array().cloned(),
+            later_failures: latest.later_failure.as_ref().map(|failure| failure.checks.clone()).unwrap_or_default(),
+            code_changed: details.as_ref().is_some_and(|details| details.predates_code(&project.root)),
+            shared: of_verdict("shared") == true,
+            tests: of_verdict("tests"),
+            test_count: of_verdict("test_count"),
+            look_here: details.map(|details: Details| details.look_here).unwrap_or_default(),
         }
     })
-}
-
-fn requirement(spec: &Spec, id: &str) -> Value {
-    let defined = spec.requirements.iter().find(|requirement| requirement.id.eq_ignore_ascii_case(id));
-    json!({"id": id, "text": defined.map(|requirement| &requirement.text)})
 }
 
 fn in_camel_case(round: &Round) -> Value {

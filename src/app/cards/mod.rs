@@ -1,13 +1,18 @@
-//! Tasks as the board and agents see them. Serialized, these are the JSON of HTTP and MCP.
+//! Tasks as reviewers and agents see them. Serialized, these are the JSON of HTTP, of MCP and of the page.
 
+mod brief;
 mod card;
 mod diff;
 mod overview;
+mod page;
+mod patch;
 mod run;
 
 pub use card::{Detail, detail, revision};
 pub use diff::diff;
 pub use overview::{Board, board, metrics, pulse, requirements};
+pub use page::Page;
+pub(super) use patch::files_of;
 pub use run::{run_checks, verify_in_turn};
 
 use super::Project;

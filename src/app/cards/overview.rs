@@ -6,10 +6,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::card::Card;
-use crate::app::{Project, trace, watch};
+use crate::app::last_run::{Latest, ProjectNote};
+use crate::app::{Project, standing, watch};
 use crate::error::{Error, Result};
 use crate::model::audit::ReviewMetrics;
-use crate::model::{Column, Task};
+use crate::model::trace::{Standing, Trace};
+use crate::model::{Column, Outcome, Spec};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,8 +28,8 @@ pub struct Board {
 pub fn board(project: &Project, spec: Option<&str>, list: Option<Column>) -> Result<Board> {
     let loaded = project.load_named(spec)?;
     let owned = || loaded.specs.iter().flat_map(|spec| spec.tasks.iter().map(move |task| (spec, task)));
-    let today = project.today(&loaded.specs, &owned().map(|(_, task)| task).collect::<Vec<&Task>>());
-    let cards = owned().zip(today).map(|((spec, task), today)| Card::new(project, spec, task, today.stale));
+    let latest = project.latest(&loaded.specs, |_| true);
+    let cards = owned().zip(&latest).map(|((spec, task), latest)| Card::new(project, spec, task, latest));
     let mut problems: Vec<String> =
         loaded.errors.iter().map(|problem| Error::from(problem.clone()).to_string()).collect();
     problems.extend(project.sources.is_empty().then(|| project.why_no_specs()));
@@ -54,13 +56,28 @@ pub fn metrics(project: &Project, spec: Option<&str>) -> Result<Value> {
 }
 
 pub fn requirements(project: &Project, spec: Option<&str>) -> Result<Value> {
-    Ok(json!({"specs": trace(project, spec, true)?}))
+    Ok(json!({"specs": traces(project, &project.load_named(spec)?.specs)}))
 }
 
-/// Differs after any file of the project has changed. It reads none of them.
+/// As `trace` gives them, but a task whose recorded pass no longer stands lends it to no requirement.
+pub(super) fn traces(project: &Project, specs: &[Spec]) -> Vec<Trace> {
+    let mut latest = project.latest(specs, |_| true).into_iter();
+    let trace = |spec: &Spec| {
+        let latest: Vec<Latest> = latest.by_ref().take(spec.tasks.len()).collect();
+        standing::trace_spec(project, specs, spec, |at| match latest[at].result {
+            _ if latest[at].passed() => None,
+            Some(Outcome::Fail) if latest[at].outdated_because.is_none() => Some(Standing::Failing),
+            _ => Some(Standing::Unverified),
+        })
+    };
+    specs.iter().map(trace).collect()
+}
+
+/// Differs after any file of the project has changed, and after a run, which may change none.
 pub fn pulse(root: &Path) -> blake3::Hash {
     let stamps = watch::stamps(root, &[]);
     let mut hasher = blake3::Hasher::new();
+    hasher.update(json!(ProjectNote::of(root).at).to_string().as_bytes());
     for stamp in stamps.values() {
         hasher.update(&stamp.bytes());
     }

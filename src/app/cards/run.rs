@@ -1,14 +1,14 @@
 //! Runs checks for a door that serves many requests.
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::{Detail, detail, with_task};
 use crate::app::review::Target;
-use crate::app::{Options, Project, last_run, verify};
-use crate::config::Level;
+use crate::app::{Options, Project, verify};
+use crate::config::{Blocking, Level};
 use crate::error::{Error, Result};
 use crate::exec::Events;
+use crate::git;
 use crate::model::{Conclusion, Verdict};
 use crate::sys::signals::Turn;
 
@@ -29,18 +29,31 @@ pub fn verify_in_turn(options: &Options, events: Events) -> Result<Verdict> {
     if verdict.errors.is_empty() { Ok(verdict) } else { Err(Error::Invalid(verdict.errors)) }
 }
 
-/// As `--task` does.
-pub fn run_checks(project: &Project, target: &Target, level: Option<Level>, events: Events) -> Result<Ran> {
-    let options =
-        Options { spec: Some(target.source.file.clone()), tasks: vec![target.id.clone()], level, ..Options::default() };
+/// As `--task` does. Where `level` and `since` say nothing, it checks as much as the task's last run did.
+pub fn run_checks(
+    project: &Project,
+    target: &Target,
+    level: Option<Level>,
+    since: Option<&str>,
+    events: Events,
+) -> Result<Ran> {
+    let flags =
+        with_task(project, target, |spec, task| project.latest_of(spec, task).run.map(|run| run.flags.clone()))?;
+    // Without a base, every old problem would count as new.
+    let changed = flags.as_ref().map_or(project.config.blocking == Blocking::New, |flags| flags.changed);
+    let flags = flags.unwrap_or_default();
+    let still_exists = |reference: &String| git::merge_base(&project.root, reference).is_ok();
+    let since = since.map(str::to_owned).or_else(|| flags.since.clone().filter(still_exists));
+    let options = Options {
+        spec: Some(target.source.file.clone()),
+        tasks: vec![target.id.clone()],
+        level: level.or(flags.level().filter(|level| *level > project.config.level)),
+        changed: changed && since.is_none() && git::is_in_repository(&project.root),
+        since,
+        for_card: true,
+        ..Options::default()
+    };
     let verdict = verify_in_turn(&options, events)?;
-    let judged = verdict.tasks().find(|task| task.id == target.id);
-    // A plain run keeps output only where review is on, but here someone is looking.
-    with_task(project, target, |spec, task| {
-        let recorded = judged.zip(task.state.record.ours()).filter(|(judged, record)| judged.result == record.result);
-        last_run::save(&project.root, spec, &verdict.checks, recorded.into_iter());
-    })?;
-    let mut task = detail(project, target)?;
-    task.last_run = judged.map(|judged| json!(last_run::checks_behind(judged, &verdict.checks)));
-    Ok(Ran { conclusion: verdict.conclusion, skipped_because: judged.and_then(|judged| judged.reason.clone()), task })
+    let skipped_because = verdict.tasks().find(|task| task.id == target.id).and_then(|task| task.reason.clone());
+    Ok(Ran { conclusion: verdict.conclusion, skipped_because, task: detail(project, target)? })
 }

@@ -70,15 +70,22 @@ impl Runner {
         }
         let mut job = Run { code: Some(0), stdout: String::new(), stderr: String::new() };
         for step in action["runs"]["steps"].as_array().unwrap() {
-            if job.code != Some(0) || !step["if"].as_str().is_none_or(|condition| holds(condition, &context)) {
+            let condition = step["if"].as_str().unwrap_or_default();
+            let may_follow = job.code == Some(0) || condition.contains("!cancelled()");
+            if !may_follow || !holds(condition, &context) {
                 continue;
             }
-            if step["uses"].is_string() {
-                self.cache(step, &context);
+            if let Some(action) = step["uses"].as_str() {
+                if action.starts_with("actions/upload-artifact@") {
+                    context["steps"]["upload"]["outputs"]["artifact-url"] = self.upload(step, &context).into();
+                } else {
+                    self.cache(step, &context);
+                }
                 continue;
             }
             let run = self.shell(step, &context);
-            job = Run { code: run.code, stdout: job.stdout + &run.stdout, stderr: job.stderr + &run.stderr };
+            let code = if job.code == Some(0) { run.code } else { job.code };
+            job = Run { code, stdout: job.stdout + &run.stdout, stderr: job.stderr + &run.stderr };
             for (name, value) in self.workspace.read("../output").lines().filter_map(|line| line.split_once('=')) {
                 context["steps"][step["id"].as_str().unwrap()]["outputs"][name] = value.into();
             }
@@ -116,6 +123,16 @@ impl Runner {
         Run::of(command.envs(&self.env).envs(own))
     }
 
+    /// Stands in for `actions/upload-artifact`, which refuses a name twice. The address is the copy's path.
+    fn upload(&self, step: &Value, context: &Value) -> String {
+        let file = expand(&step["with"]["path"], context);
+        let address = format!("../artifacts/{}", Path::new(&file).file_name().unwrap().display());
+        assert!(!self.workspace.root.join(&address).exists());
+        let Ok(content) = fs::read(&file) else { return String::new() };
+        self.workspace.write(&address, content);
+        address
+    }
+
     /// Stands in for `actions/cache/restore` and `actions/cache/save`.
     fn cache(&self, step: &Value, context: &Value) {
         let folder = Path::new(&expand(&step["with"]["path"], context)).to_owned();
@@ -139,8 +156,12 @@ fn expand(value: &Value, context: &Value) -> String {
     path.map_or(text, |path| lookup(path, context)).to_owned()
 }
 
-/// `path == 'text'` or `path != 'text'`.
+/// Any number of `path == 'text'`, `path != 'text'` and `!cancelled()`, joined by `&&`.
 fn holds(condition: &str, context: &Value) -> bool {
-    let [path, operator, text] = condition.split(' ').collect::<Vec<_>>()[..] else { panic!("{condition}") };
-    (lookup(path, context) == text.trim_matches('\'')) == (operator == "==")
+    let terms = condition.trim_start_matches("${{").trim_end_matches("}}").split("&&");
+    terms.into_iter().all(|term| match term.split_whitespace().collect::<Vec<_>>()[..] {
+        [] | ["!cancelled()"] => true,
+        [path, operator, text] => (lookup(path, context) == text.trim_matches('\'')) == (operator == "=="),
+        _ => panic!("{condition}"),
+    })
 }

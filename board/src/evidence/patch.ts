@@ -1,3 +1,5 @@
+import type { Stretch } from "./types";
+
 export interface PatchLine {
   kind: "hunk" | "added" | "removed" | "same";
   text: string;
@@ -21,3 +23,12 @@ export function parsePatch(patch: string): PatchLine[] {
   }
   return lines;
 }
+
+/** How many lines start with the sign. It parses nothing, so a closed file costs little. */
+export const countSigned = (patch: string, sign: "+" | "-") => patch.split(`\n${sign}`).length - 1;
+
+export const countLines = (stretches: Stretch[] = []) =>
+  stretches.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+
+export const holds = (stretches: Stretch[] = [], line: number) =>
+  stretches.some(([first, last]) => first <= line && line <= last);

@@ -1,0 +1,114 @@
+import { duration } from "../lib/format";
+import { Fold } from "../ui/fold";
+import { usePaged } from "../ui/paged";
+import { FindingText } from "./findings";
+import { Mark, ROWS } from "./mark";
+import type { Check, Finding } from "./types";
+
+/** What each built-in check asks, by its kind. */
+const QUESTIONS: Record<string, string> = {
+  files: "Do the files that the task names exist?",
+  requirements: "Are its requirements in the spec, and tested?",
+  coverage: "How much of its source do the tests run?",
+  complexity: "Is each function within the limits?",
+  stubs: "Is any function left unimplemented?",
+  drift: "Is its part of the spec unchanged?",
+  dependencies: "Are the tasks that it depends on done?",
+  commands: "Does any command check it?",
+  change: "Did code change for it, and do tests run that code?",
+  changed_coverage: "How many of the changed lines do the tests run?",
+  proof: "Do the tests fail without the change?",
+  mutation: "Do the tests notice when changed lines are broken on purpose?",
+  guard: "Did the change leave its own tests and checks as strong as before?",
+  scope: "Does each changed file belong to a task?",
+};
+
+const SHARES = ["coverage", "changed_coverage", "mutation"];
+
+interface Props {
+  checks: Check[];
+  /** The project's checks are shown in full elsewhere, so here they start folded. */
+  foldProject?: boolean;
+}
+
+export function CheckList({ checks, foldProject }: Props) {
+  return (
+    <ul className={ROWS}>
+      {checks.map((check, index) => (
+        <CheckRow
+          key={`${index} ${check.result}`}
+          check={check}
+          open={isFailure(check) && !(foldProject && check.project)}
+        />
+      ))}
+    </ul>
+  );
+}
+
+export const isFailure = (check: Check) => check.result === "fail" && check.required !== false;
+
+function figures(check: Check): string {
+  const isShare = SHARES.includes(check.kind ?? "");
+  const unit = isShare ? "%" : "";
+  const tests = (["passed", "failed", "skipped"] as const).map(
+    (kind) => check.tests?.[kind] && `${check.tests[kind]} ${kind}`,
+  );
+  return [
+    check.result === "skipped" && "not checked",
+    ...tests,
+    check.value !== undefined && `${check.value}${unit}`,
+    check.limit !== undefined && `${isShare ? "minimum" : "limit"} ${check.limit}${unit}`,
+    check.exit_code && `exit ${check.exit_code}`,
+    check.cached ? "cached" : check.duration_ms !== undefined && duration(check.duration_ms),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function CheckRow({ check, open }: { check: Check; open: boolean }) {
+  const findings = check.findings ?? [];
+  const isMinor = !isFailure(check) && (check.result === "fail" || findings.length > 0);
+  const subject = QUESTIONS[check.kind ?? ""] ?? <code>{check.command}</code>;
+  const head = (
+    <>
+      <Mark result={isMinor ? "minor" : check.result} />
+      <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
+        <span className="font-medium wrap-anywhere md:min-w-32">{check.name}</span>
+        <span className="min-w-0 flex-1 text-xs text-muted max-md:order-last max-md:basis-full md:truncate max-md:line-clamp-2">
+          {subject}
+        </span>
+        <span className="ml-auto text-xs text-muted tabular-nums">
+          {findings.length > 0 && !isFailure(check) && (
+            <b className="mr-2 font-medium text-warn">{findings.length} to read</b>
+          )}
+          {figures(check)}
+        </span>
+      </span>
+    </>
+  );
+  return (
+    <li>
+      <Fold head={head} open={open}>
+        {(check.command !== undefined || findings.length > 0) && <Output check={check} findings={findings} />}
+      </Fold>
+    </li>
+  );
+}
+
+function Output({ check, findings }: { check: Check; findings: Finding[] }) {
+  const [shown, more] = usePaged(findings, 50);
+  return (
+    <div className="max-h-80 space-y-2 overflow-y-auto bg-page px-3 py-2 wrap-anywhere">
+      {shown.map((finding, index) => (
+        <FindingText key={index} finding={finding} />
+      ))}
+      {more}
+      {check.command !== undefined && (
+        <pre className="text-xs leading-5 whitespace-pre-wrap">
+          <span className="text-muted">$ {check.command + "\n"}</span>
+          {check.output || <span className="text-muted italic">no output</span>}
+        </pre>
+      )}
+    </div>
+  );
+}

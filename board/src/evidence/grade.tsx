@@ -1,0 +1,49 @@
+import { SignalHigh, SignalLow, SignalMedium, SignalZero, type LucideIcon } from "lucide-react";
+import { Badge, type Tone } from "../ui/badge";
+import type { Grade } from "./types";
+
+export const GRADES: Record<Grade, { label: string; meaning: string; icon: LucideIcon; tone: Tone }> = {
+  proven: {
+    label: "Proven",
+    meaning: "Tests ran its code, and they fail when that code is taken out or broken.",
+    icon: SignalHigh,
+    tone: "good",
+  },
+  exercised: {
+    label: "Exercised",
+    meaning: "Passing tests ran its code. Nothing shows that they would notice a fault in it.",
+    icon: SignalMedium,
+    tone: "accent",
+  },
+  suite: {
+    label: "Suite only",
+    meaning: "Commands passed, but nothing shows that they ran its code.",
+    icon: SignalLow,
+    tone: "plain",
+  },
+  none: {
+    label: "No evidence",
+    meaning: "No command passed for it, or nothing changed for it.",
+    icon: SignalZero,
+    tone: "warn",
+  },
+};
+
+export function GradeBadge({ grade }: { grade: Grade }) {
+  const { label, meaning, icon: Icon, tone } = GRADES[grade];
+  return (
+    <Badge tone={tone} title={meaning}>
+      <Icon />
+      {label}
+    </Badge>
+  );
+}
+
+export function GradeMeaning({ grade, shared }: { grade: Grade; shared?: boolean }) {
+  return (
+    <p className="text-muted">
+      <b className="font-semibold text-ink">{GRADES[grade].label}.</b> {GRADES[grade].meaning}
+      {shared && " Other tasks own some of the same lines, so this holds for them together."}
+    </p>
+  );
+}

@@ -1,0 +1,64 @@
+import { count } from "../lib/format";
+import { Badge } from "../ui/badge";
+import { Fold } from "../ui/fold";
+import { placeOf } from "./findings";
+import { Mark, ROWS } from "./mark";
+import type { Test } from "./types";
+
+const FEW = 5;
+
+function TestRow({ test }: { test: Test }) {
+  return (
+    <li className="flex gap-2 text-xs wrap-anywhere">
+      <Mark result={test.result} />
+      <span className="min-w-0 flex-1">
+        <code className="mr-2">{test.name}</code>
+        <span className="text-muted">{placeOf(test)}</span>
+      </span>
+      {test.noticed && (
+        <Badge tone="good" title="It failed when the task's code was taken out or broken">
+          Noticed
+        </Badge>
+      )}
+    </li>
+  );
+}
+
+/** The tests that executed a task's lines. `total` counts those that are not listed too. */
+export function Tests({ tests, total }: { tests: Test[]; total: number }) {
+  if (total === 0) return <p className="text-muted">No test was seen to run its code.</p>;
+  const noticed = tests.filter((test) => test.noticed).length;
+  const atLeast = noticed === tests.length && total > noticed ? "at least " : "";
+  const head = (
+    <span className="flex-1">
+      {count(total, "test")} ran its code
+      {noticed > 0 && `, and ${atLeast}${noticed} noticed when it was taken out or broken`}
+    </span>
+  );
+  return (
+    <div className={ROWS}>
+      <Fold head={head} open={total <= FEW}>
+        <ul className="max-h-80 space-y-1.5 overflow-y-auto px-3 py-2">
+          {tests.map((test, index) => (
+            <TestRow key={index} test={test} />
+          ))}
+          {total > tests.length && <li className="text-xs text-muted">and {total - tests.length} more</li>}
+        </ul>
+      </Fold>
+    </div>
+  );
+}
+
+/** The tests that name a requirement. */
+export function LinkedTests({ tests }: { tests?: Test[] }) {
+  if (!tests) return null;
+  if (tests.length === 0) return <p className="text-xs text-muted">No test names it.</p>;
+  return (
+    <ul className="space-y-1">
+      {tests.slice(0, FEW).map((test, index) => (
+        <TestRow key={index} test={test} />
+      ))}
+      {tests.length > FEW && <li className="text-xs text-muted">and {tests.length - FEW} more</li>}
+    </ul>
+  );
+}
