@@ -29,6 +29,17 @@ test("the spec filter and the search narrow a long board", async ({ page, projec
   await page.reload();
 
   await expect(page.getByRole("article")).toHaveText([/T2/, /T1/]);
+
+  project.remove("specs/001-cart");
+  await expect(column(page, "Todo").getByRole("heading")).toHaveText("Todo800");
+});
+
+test("a newcomer is told what to do about unverified tasks and a missing name", async ({ page, project }) => {
+  project.git("config", "--unset", "user.name");
+  project.edit(TASKS, "status: Pending", "status: Completed");
+
+  await expect(page.getByRole("note")).toContainText(/1 task marked done.*autospec verify --all/);
+  await expect(page.getByRole("alert")).toContainText("--by NAME");
 });
 
 test("a review needs no mouse", async ({ page }) => {
@@ -44,7 +55,11 @@ test("a review needs no mouse", async ({ page }) => {
   await expect(card(page, "Todo")).toContainText("add a test");
 });
 
-test("the requirement table shows what no task addresses", async ({ page }) => {
+test("the requirement table shows what no task addresses, beside a broken spec too", async ({
+  page,
+  project,
+}) => {
+  project.write("specs/002-bad/tasks.yaml", "tasks: [");
   await page.getByRole("button", { name: "Requirements" }).click();
 
   await expect(page.getByRole("row", { name: /FR-001/ })).toContainText("T1");
@@ -76,4 +91,5 @@ test("the page says so when the server is gone", async ({ page, project }) => {
   await project.stop();
 
   await expect(page.getByRole("alert")).toContainText("The server is gone");
+  await expect(page.locator("main")).toHaveAttribute("inert");
 });

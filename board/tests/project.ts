@@ -7,7 +7,16 @@ import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 const BINARY = resolve(process.env.AUTOSPEC_BIN ?? join(import.meta.dirname, "../../target/debug/autospec"));
+export const CONFIG = ".autospec/config.yml";
 export const TASKS = "specs/001-cart/tasks.yaml";
+
+// Its check depends on a file outside the project, which nothing watches and no cache key holds.
+const SETTINGS = `verification:
+  level: enhanced
+  review: required
+  checks:
+    audit: if [ -e ../outage ]; then echo the registry is down; exit 1; fi
+`;
 
 const SPEC = `requirements:
   functional:
@@ -32,25 +41,21 @@ const CART = `tasks:
     loop: true
 `;
 
-/** A git repository with one task that awaits review, and the built program serving its board. */
-export class Project {
+/** A git repository, and the built program. */
+export class Repository {
   private readonly home = mkdtempSync(join(tmpdir(), "board-"));
-  private readonly root = join(this.home, "shop");
+  readonly root = join(this.home, "shop");
   private readonly options = { cwd: this.root, env: { PATH: process.env.PATH, HOME: this.home } };
   private server?: ChildProcess;
 
-  constructor() {
-    this.write(".autospec/config.yml", "verification:\n  level: enhanced\n  review: required\n");
-    this.write("specs/001-cart/spec.yaml", SPEC);
-    this.write(TASKS, CART);
-    this.write("cart.py", "def total(items):\n    return 0\n");
+  /** Its first commit holds these files. */
+  constructor(files: Record<string, string>) {
+    Object.entries(files).forEach(([path, text]) => this.write(path, text));
     this.git("init", "-b", "main");
     this.git("config", "user.name", "reviewer");
     this.git("config", "user.email", "reviewer@example.com");
     this.git("add", ".");
     this.git("commit", "-m", "Start");
-    this.write("cart.py", "def total(items):\n    return sum(items)\n");
-    expect(this.verify()).toBe(4);
   }
 
   write(path: string, text: string) {
@@ -62,7 +67,7 @@ export class Project {
   remove = (path: string) => rmSync(join(this.root, path), { recursive: true });
   edit = (path: string, from: string, to: string) => this.write(path, this.read(path).replace(from, to));
   verify = (...args: string[]) => spawnSync(BINARY, ["verify", ...args], this.options).status;
-  private git = (...args: string[]) => expect(spawnSync("git", args, this.options).status).toBe(0);
+  git = (...args: string[]) => expect(spawnSync("git", args, this.options).status).toBe(0);
 
   /** Starts the server, and gives the link that it prints. */
   async serve(): Promise<string> {
@@ -85,19 +90,32 @@ export class Project {
   }
 }
 
-/** Each test starts on the board, and fails if the page throws or asks another host for anything. */
-export const test = base.extend<{ project: Project }>({
+/** Fails the test if the page throws, or asks for anything that does not start with `origin`. */
+export function watchFaults(page: Page, origin: string): () => void {
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (sent) => sent.url().startsWith(origin) || faults.push(sent.url()));
+  return () => expect(faults).toEqual([]);
+}
+
+/** Each test starts on the board of a project with one task that awaits review. */
+export const test = base.extend<{ project: Repository }>({
   project: [
     async ({ page }, use) => {
-      const project = new Project();
+      const project = new Repository({
+        [CONFIG]: SETTINGS,
+        "specs/001-cart/spec.yaml": SPEC,
+        [TASKS]: CART,
+        "cart.py": "def total(items):\n    return 0\n",
+      });
+      project.write("cart.py", "def total(items):\n    return sum(items)\n");
+      expect(project.verify()).toBe(4);
       const link = await project.serve();
-      const faults: string[] = [];
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("request", (sent) => sent.url().startsWith(new URL(link).origin) || faults.push(sent.url()));
+      const expectNoFaults = watchFaults(page, new URL(link).origin);
       await page.goto(link);
       await use(project);
       await project.delete();
-      expect(faults).toEqual([]);
+      expectNoFaults();
     },
     { auto: true },
   ],

@@ -11,7 +11,8 @@ test("one click approves a task", async ({ page, project }) => {
 
 test("an open card shows criteria, requirements, output and the diff", async ({ page }) => {
   const sheet = await openCard(page);
-  await sheet.getByRole("button", { name: /lint/ }).click();
+  await sheet.getByRole("button", { name: /passed.*lint/ }).click();
+  await sheet.getByRole("button", { name: /lint.*echo looked/ }).click();
 
   await expect(column(page, "Acceptance criteria")).toContainText("An empty cart costs nothing");
   await expect(column(page, "Requirements")).toContainText("The cart sums its items.");
@@ -77,17 +78,49 @@ test("work that changes under the reviewer's eyes is not approved unseen", async
   await expect(sheet.getByRole("button", { name: "Approve" })).toBeEnabled();
 });
 
-test("a run shows its progress, and a failure its cause", async ({ page, project }) => {
+test("a run shows its progress, after a reload too, and a failure its cause", async ({ page, project }) => {
   project.write("hold", "");
   project.edit("cart.py", "sum(items)", "broken");
   const sheet = await openCard(page);
   await sheet.getByRole("button", { name: "Run checks" }).click();
-  await expect(sheet).toContainText("0 of 1 commands finished");
+  await expect(sheet).toContainText("1 of 2 commands finished");
+  await page.reload();
+  await expect(sheet).toContainText("1 of 2 commands finished");
   project.remove("hold");
 
   await expect(sheet.locator("pre")).toContainText("return broken");
   await page.keyboard.press("Escape");
   await expect(card(page, "Doing")).toContainText("Failed");
+});
+
+test("a list that is broken for a moment does not hide that the work changed", async ({ page, project }) => {
+  const sheet = await openCard(page);
+  const sound = project.read(TASKS);
+  project.write(TASKS, "tasks: [");
+  await expect(sheet).toContainText("This card is out of date");
+  await expect(sheet.getByRole("button", { name: "Approve" })).toBeDisabled();
+
+  project.write(TASKS, sound.replace("costs nothing", "is refused"));
+
+  await expect(sheet).toContainText("This task changed while you had it open");
+});
+
+test("the keys still work after a click on Run checks", async ({ page }) => {
+  const sheet = await openCard(page);
+  await sheet.getByRole("button", { name: "Run checks" }).click();
+  await expect(page.locator("#evidence")).toBeFocused();
+  await expect(sheet.getByRole("button", { name: "Approve" })).toBeEnabled();
+
+  await page.keyboard.press("a");
+
+  await expect(card(page, "Done")).toBeVisible();
+});
+
+test("a task that names no file shows all the changed source", async ({ page, project }) => {
+  project.edit(TASKS, "files: [cart.py]", "");
+  await openCard(page);
+
+  await expect(column(page, "Changes")).toContainText(/names no file.*return sum\(items\)/);
 });
 
 test("without the last run's output, a card shows the record and can get it again", async ({
@@ -96,9 +129,9 @@ test("without the last run's output, a card shows the record and can get it agai
 }) => {
   project.remove("../.cache");
   const sheet = await openCard(page);
-  await expect(sheet).toContainText("This is the record in the task file");
+  await expect(sheet).toContainText("This is only the short record");
 
   await sheet.getByRole("button", { name: "Run checks" }).click();
 
-  await expect(sheet.getByRole("button", { name: /lint.*echo looked/ })).toBeVisible();
+  await expect(sheet.getByRole("button", { name: /passed.*files.*lint/ })).toBeVisible();
 });

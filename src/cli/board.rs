@@ -15,7 +15,7 @@ pub struct Args {
     /// The reviewer [default: git's user.name]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
-    /// Show diffs against the merge base with REF [default: the main branch]
+    /// Show diffs and run checks against the merge base with REF [default: as in the last run]
     #[arg(long, value_name = "REF")]
     since: Option<String>,
 }

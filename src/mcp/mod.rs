@@ -79,7 +79,9 @@ impl Tasks {
             let target = Target::find(&project, &asked.id)?;
             target.update(&project, asked.list, asked.mode)?;
             Ok(match asked.list {
-                Some(Column::Check) => brief::task(&cards::run_checks(&project, &target, level, None, events)?),
+                Some(Column::Check) => {
+                    brief::task(&cards::run_checks(&project, &target, Options { level, ..Options::default() }, events)?)
+                }
                 _ => brief::task(&cards::detail(&project, &target)?),
             })
         })

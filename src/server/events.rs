@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::extract::State;
@@ -16,16 +16,24 @@ use super::Shared;
 use crate::app::cards;
 use crate::{exec, runtime};
 
-pub struct Hub(broadcast::Sender<Event>);
+pub struct Hub {
+    sender: broadcast::Sender<Event>,
+    /// The last event of each run that is under way, by spec and id.
+    running: Mutex<BTreeMap<(String, String), Event>>,
+}
 
 impl Hub {
     pub fn new() -> Self {
-        Self(broadcast::Sender::new(64))
+        Self { sender: broadcast::Sender::new(64), running: Mutex::default() }
+    }
+
+    fn running(&self) -> MutexGuard<'_, BTreeMap<(String, String), Event>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// That nobody listens is no fault.
     fn send(&self, event: Event) {
-        let _ = self.0.send(event);
+        let _ = self.sender.send(event);
     }
 }
 
@@ -34,11 +42,13 @@ fn change() -> Event {
 }
 
 /// It opens with a change, as does falling behind, since the listener may have missed one.
+/// The runs that are under way follow.
 pub async fn listen(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    let later = stream::unfold(shared.events.0.subscribe(), |mut receiver| async {
+    let later = stream::unfold(shared.events.sender.subscribe(), |mut receiver| async {
         Some((receiver.recv().await.unwrap_or_else(|_| change()), receiver))
     });
-    Sse::new(stream::iter([change()]).chain(later).map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default())
+    let so_far: Vec<Event> = [change()].into_iter().chain(shared.events.running().values().cloned()).collect();
+    Sse::new(stream::iter(so_far).chain(later).map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default())
 }
 
 /// Looks at the disk only while someone listens, and at a large tree less often.
@@ -46,7 +56,7 @@ pub async fn watch(shared: Arc<Shared>) {
     let mut last = None;
     loop {
         let started = Instant::now();
-        if shared.events.0.receiver_count() > 0 {
+        if shared.events.sender.receiver_count() > 0 {
             let root = shared.settings.root.clone();
             let now = runtime::blocking(move || Ok(cards::pulse(&root))).await.ok();
             if std::mem::replace(&mut last, now) != now {
@@ -94,7 +104,14 @@ impl<'a> Progress<'a> {
         let started: Vec<&Value> = commands.started.values().collect();
         let run =
             json!({"spec": self.spec, "id": self.id, "running": running, "total": commands.total, "commands": started});
-        self.hub.send(Event::default().event("run").data(run.to_string()));
+        let event = Event::default().event("run").data(run.to_string());
+        let task = (self.spec.to_owned(), self.id.to_owned());
+        if running {
+            self.hub.running().insert(task, event.clone());
+        } else {
+            self.hub.running().remove(&task);
+        }
+        self.hub.send(event);
     }
 }
 

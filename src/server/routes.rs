@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::events::{self, Progress};
 use super::{Settings, Shared};
 use crate::app::review::{Decider, Target};
-use crate::app::{Project, cards};
+use crate::app::{Options, Project, cards};
 use crate::error::{Error, Result};
 use crate::model::Column;
 use crate::{git, runtime};
@@ -94,7 +94,9 @@ async fn run(door: Door, task: SpecAndId, body: Bytes, move_to: Option<Column>) 
         }
         let progress = Progress::start(&shared.events, &target.source.name, &target.id);
         let Settings { level, since, .. } = &shared.settings;
-        cards::run_checks(project, &target, *level, since.as_deref(), &|event| progress.note(event))
+        // A person who asks for a run doubts the last one, and a cached pass would be that one again.
+        let asked = Options { level: *level, since: since.clone(), cache: Some(false), ..Options::default() };
+        cards::run_checks(project, &target, asked, &|event| progress.note(event))
     })
     .await
 }

@@ -25,8 +25,12 @@ function handle(message: string) {
   if (name === "change") void refresh();
   if (name === "run") {
     const run = JSON.parse(message.slice(message.indexOf("{"))) as Run;
-    const all = { ...runs.get(), [keyOf(run)]: run };
-    runs.set(Object.fromEntries(Object.entries(all).filter(([, each]) => each.running)));
+    const key = keyOf(run);
+    runs.set({ ...runs.get(), [key]: run });
+    // Its progress stays up until its result is here, so that the result before it does not show in between.
+    const forget = () =>
+      runs.set(Object.fromEntries(Object.entries(runs.get()).filter(([, each]) => each !== run)));
+    if (!run.running) void refresh().finally(forget);
   }
 }
 

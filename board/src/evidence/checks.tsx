@@ -1,4 +1,4 @@
-import { duration } from "../lib/format";
+import { count, duration } from "../lib/format";
 import { Fold } from "../ui/fold";
 import { usePaged } from "../ui/paged";
 import { FindingText } from "./findings";
@@ -8,14 +8,14 @@ import type { Check, Finding } from "./types";
 /** What each built-in check asks, by its kind. */
 const QUESTIONS: Record<string, string> = {
   files: "Do the files that the task names exist?",
-  requirements: "Are its requirements in the spec, and tested?",
+  requirements: "Do its requirements and the spec agree?",
   coverage: "How much of its source do the tests run?",
   complexity: "Is each function within the limits?",
-  stubs: "Is any function left unimplemented?",
+  stubs: "Is every function implemented?",
   drift: "Is its part of the spec unchanged?",
   dependencies: "Are the tasks that it depends on done?",
   commands: "Does any command check it?",
-  change: "Did code change for it, and do tests run that code?",
+  change: "Did code change, and do the tests run it?",
   changed_coverage: "How many of the changed lines do the tests run?",
   proof: "Do the tests fail without the change?",
   mutation: "Do the tests notice when changed lines are broken on purpose?",
@@ -23,6 +23,7 @@ const QUESTIONS: Record<string, string> = {
   scope: "Does each changed file belong to a task?",
 };
 
+const FEW = 3;
 const SHARES = ["coverage", "changed_coverage", "mutation"];
 
 interface Props {
@@ -31,23 +32,55 @@ interface Props {
   foldProject?: boolean;
 }
 
+/** What needs reading comes first. Several plain passes share one row. */
 export function CheckList({ checks, foldProject }: Props) {
+  const isQuiet = (check: Check) => check.result === "pass" && !check.findings?.length;
+  const quiet = checks.filter(isQuiet);
+  const others = checks.filter((check) => !isQuiet(check));
+  const row = (check: Check) => (
+    <CheckRow
+      key={`${check.project} ${check.kind} ${check.name} ${check.result}`}
+      check={check}
+      open={isFailure(check) && !(foldProject && check.project)}
+    />
+  );
+  const passes = (
+    <>
+      <Mark result="pass" />
+      <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
+        <span className="font-medium md:min-w-32">{quiet.length} passed</span>
+        <span className="text-xs wrap-anywhere text-muted">
+          {quiet.map((check) => check.name).join(", ")}
+        </span>
+      </span>
+    </>
+  );
   return (
     <ul className={ROWS}>
-      {checks.map((check, index) => (
-        <CheckRow
-          key={`${index} ${check.result}`}
-          check={check}
-          open={isFailure(check) && !(foldProject && check.project)}
-        />
-      ))}
+      {others.sort((a, b) => Number(isFailure(b)) - Number(isFailure(a))).map(row)}
+      {quiet.length <= FEW ? (
+        quiet.map(row)
+      ) : (
+        <li>
+          <Fold head={passes} open={false}>
+            <ul className="divide-y pl-3">{quiet.map(row)}</ul>
+          </Fold>
+        </li>
+      )}
     </ul>
   );
 }
 
-export const isFailure = (check: Check) => check.result === "fail" && check.required !== false;
+const isFailure = (check: Check) => check.result === "fail" && check.required !== false;
 
 function figures(check: Check): string {
+  // Here a red test is the good news, and counts and an exit code would read as a failure.
+  if (check.kind === "proof" && check.tests?.failed)
+    return `${count(check.tests.failed, "test")} failed without it`;
+  return check.kind === "proof" && check.result === "pass" ? "" : measures(check);
+}
+
+function measures(check: Check): string {
   const isShare = SHARES.includes(check.kind ?? "");
   const unit = isShare ? "%" : "";
   const tests = (["passed", "failed", "skipped"] as const).map(

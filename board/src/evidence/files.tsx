@@ -96,8 +96,8 @@ function File({ file, measured, findings, open, sought }: FileProps) {
     </>
   );
   return (
-    <div className="overflow-hidden rounded-lg border bg-card">
-      <Fold head={head} open={open} sought={sought}>
+    <div className="overflow-clip rounded-lg border bg-card">
+      <Fold head={head} open={open} sought={sought} sticky>
         {file.patch && (
           <PatchLines patch={file.patch} measured={measured} findings={findings} sought={sought} />
         )}

@@ -61,7 +61,7 @@ export function PatchLines({ patch, measured, findings, sought }: Props) {
             <Line line={line} mark={mark} />
             {found.map((finding, at) => (
               <div key={at} className="border-y bg-card py-1.5 pr-2 pl-10 font-sans text-sm md:pl-20">
-                <FindingText finding={finding}>{false}</FindingText>
+                <FindingText finding={underItsLine(finding)}>{false}</FindingText>
               </div>
             ))}
           </div>
@@ -70,6 +70,16 @@ export function PatchLines({ patch, measured, findings, sought }: Props) {
       {more}
     </div>
   );
+}
+
+/** A survivor's detail is a small diff, which would pass for a part of the change. */
+function underItsLine(finding: Finding): Finding {
+  if (finding.rule !== "survived") return finding;
+  const broken = finding.detail
+    ?.split("\n")
+    .flatMap((line) => (line.startsWith("+ ") ? line.slice(2) : []))
+    .join("\n");
+  return { ...finding, detail: broken?.trim() && `The tests also pass with: ${broken}` };
 }
 
 /** A finding may be at a line that the diff leaves out, such as the head of a long function. */

@@ -61,7 +61,9 @@ function summary({ verdict, tasks, lines }: Run): string {
     Object.values(lines).reduce((sum, it) => sum + countLines(it?.[kind]), 0);
   const measured = total("ran") + total("missed");
   const reach =
-    measured > 0 ? ` The tests ran ${total("ran")} of ${count(measured, "changed line")} of code.` : "";
+    measured > 0
+      ? ` The tests ran ${total("ran")} of the ${count(measured, "changed line")} that could be measured.`
+      : "";
   return `Of ${count(tasks.length, "task")} checked, ${results.join(", ")}.${reach}`;
 }
 

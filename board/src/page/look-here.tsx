@@ -1,6 +1,6 @@
 import { Highlights, Place, placeOf } from "../evidence/findings";
 import { countLines } from "../evidence/patch";
-import { seek } from "../evidence/sought";
+import { seek, type Sought } from "../evidence/sought";
 import type { Finding, Highlight } from "../evidence/types";
 import { count } from "../lib/format";
 import { Part } from "./part";
@@ -70,6 +70,12 @@ function approvals(run: Run): Highlight[] {
   }));
 }
 
+/** As with any link, Back returns to where the reader was. */
+function follow(place: Sought) {
+  history.pushState(null, "");
+  seek(place);
+}
+
 function Lead({ run, item }: { run: Run; item: Highlight }) {
   const { file, line } = item;
   const shows = ({ files }: Pick<Task, "files">) => files.some((it) => it.path === file && it.patch);
@@ -78,8 +84,8 @@ function Lead({ run, item }: { run: Run; item: Highlight }) {
   const owner = task?.key ?? (shows({ files: run.otherFiles }) ? OTHER_FILES : undefined);
   return (
     <>
-      {item.task && <Place go={named && (() => seek({ owner: named.key }))}>{item.task}</Place>}
-      {file && <Place go={owner ? () => seek({ owner, file, line }) : undefined}>{placeOf(item)}</Place>}
+      {item.task && <Place go={named && (() => follow({ owner: named.key }))}>{item.task}</Place>}
+      {file && <Place go={owner ? () => follow({ owner, file, line }) : undefined}>{placeOf(item)}</Place>}
     </>
   );
 }

@@ -85,7 +85,7 @@ const TaskFold = memo(function TaskFold({
       hidden={!isFound && !wasSought}
       tabIndex={-1}
       {...(sought && !sought.file && { ref: arrive })}
-      className="scroll-m-3 overflow-hidden rounded-xl border bg-card shadow-xs"
+      className="scroll-m-3 overflow-clip rounded-xl border bg-card shadow-xs"
     >
       <Fold head={head} open={open} sought={sought}>
         <Evidence run={run} task={task} />

@@ -15,16 +15,21 @@ export type Actions = Record<"approve" | "sendBack" | "verify" | "submit" | "ack
 
 const when = (allowed: boolean, action: () => void): Action => (allowed ? action : undefined);
 
-export function useActions(task: Detail): Actions {
+export const focusEvidence = () => document.getElementById("evidence")?.focus({ preventScroll: true });
+
+export function useActions(task: Detail, isCurrent: boolean): Actions {
   // The page follows the disk, so work can change under a reviewer's eyes. No decision until they have seen that.
   const [seen, setSeen] = useState(task.revision);
   const approve = useApprove();
   const checks = useRunChecks(task);
-  const idle = useReady(task) && !checks.isPending && !approve.isPending;
+  const idle = useReady(task) && isCurrent && !checks.isPending && !approve.isPending;
   const waiting = task.list === "check";
   const decidable = idle && waiting && !task.stale && seen === task.revision;
-  const run = (how: "verify" | "submit") => () =>
+  const run = (how: "verify" | "submit") => () => {
+    // The button is about to be disabled, and would keep the focus and swallow the keys.
+    focusEvidence();
     checks.mutate(how, { onSuccess: (now) => setSeen(now.revision) });
+  };
   return {
     approve: when(decidable && !task.obstacle && !checks.error, () =>
       approve.mutate(task, { onSuccess: closeTask }),

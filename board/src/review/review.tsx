@@ -1,9 +1,10 @@
+import { clsx } from "clsx";
 import { Check, Play, Send, Undo2 } from "lucide-react";
 import { connection } from "../api/events";
 import { useBoard, useDetail } from "../api/queries";
 import type { Detail, TaskRef } from "../api/types";
 import { Marks } from "../board/badges";
-import { Brief } from "../evidence/brief";
+import { Brief, isBlank } from "../evidence/brief";
 import { GradeBadge } from "../evidence/grade";
 import { sentence } from "../lib/format";
 import { press } from "../lib/keys";
@@ -15,7 +16,7 @@ import { Dialog, DialogClose, DialogTitle } from "../ui/dialog";
 import { Notice } from "../ui/notice";
 import { OutcomeBadge } from "../ui/outcome";
 import { Kbd } from "../ui/text";
-import { useActions, type Actions } from "./actions";
+import { focusEvidence, useActions, type Actions } from "./actions";
 import { Changes } from "./changes";
 import { History } from "./history";
 import { Results } from "./results";
@@ -28,7 +29,8 @@ interface Parts {
 /** All that a reviewer needs to decide on one task. */
 export function Review({ task }: { task: TaskRef }) {
   const { data, error } = useDetail(task);
-  if (data && !error) return <Sheet task={data} />;
+  // The sheet outlasts a file that is broken for a moment, and so still knows what the reviewer has seen.
+  if (data) return <Sheet task={data} error={error} />;
   return (
     error && (
       <Dialog size="small" onClose={closeTask}>
@@ -42,8 +44,9 @@ export function Review({ task }: { task: TaskRef }) {
   );
 }
 
-function Sheet({ task }: { task: Detail }) {
-  const actions = useActions(task);
+function Sheet({ task, error }: { task: Detail; error: Error | null }) {
+  const actions = useActions(task, error === null);
+  const isLive = connection.use((state) => state === "live");
   return (
     <Dialog
       size="full"
@@ -54,17 +57,29 @@ function Sheet({ task }: { task: Detail }) {
       // Focus starts on the evidence, so that the arrows scroll it and Enter decides nothing.
       onOpenAutoFocus={(event) => {
         event.preventDefault();
-        document.getElementById("evidence")?.focus({ preventScroll: true });
+        focusEvidence();
       }}
     >
-      <Heading task={task} />
-      <Warnings task={task} actions={actions} />
-      <div className="relative min-h-0 flex-1 overflow-y-auto lg:grid lg:grid-cols-[24rem_minmax(0,1fr)]">
+      <Heading task={task} isKnown={isLive && !error} />
+      <Warnings task={task} actions={actions} problem={isLive ? error?.message : "The server is gone."} />
+      <div
+        className={clsx(
+          "relative min-h-0 flex-1 overflow-y-auto lg:grid lg:grid-cols-[24rem_minmax(0,1fr)]",
+          (error || !isLive) && "grayscale",
+        )}
+      >
         <div className="space-y-6 bg-page p-4 max-lg:border-b md:p-5 lg:overflow-y-auto lg:border-r">
           <Brief brief={task} />
+          {isBlank(task) && (
+            <p className="text-muted">The task has no description, criteria or requirements.</p>
+          )}
           <History task={task} />
         </div>
-        <div id="evidence" tabIndex={-1} className="space-y-6 p-4 outline-none md:p-5 lg:overflow-y-auto">
+        <div
+          id="evidence"
+          tabIndex={-1}
+          className="space-y-6 p-4 outline-none md:p-5 lg:overflow-y-auto lg:[--stick:-1.25rem]"
+        >
           <Results task={task} />
           <Changes task={task} />
         </div>
@@ -74,7 +89,7 @@ function Sheet({ task }: { task: Detail }) {
   );
 }
 
-function Heading({ task }: { task: Detail }) {
+function Heading({ task, isKnown }: { task: Detail; isKnown: boolean }) {
   const { name, icon: Icon, color } = LOOKS[task.list];
   return (
     <header className="flex max-h-[35dvh] shrink-0 items-start gap-2 overflow-y-auto border-b py-3 pr-2 pl-4 md:py-4 md:pr-4 md:pl-5">
@@ -88,8 +103,8 @@ function Heading({ task }: { task: Detail }) {
             <Icon className={color} />
             {name}
           </Badge>
-          <OutcomeBadge result={resultToday(task)} />
-          {task.evidence && <GradeBadge grade={task.evidence} />}
+          <OutcomeBadge result={isKnown ? resultToday(task) : "outdated"} />
+          {isKnown && task.evidence && <GradeBadge grade={task.evidence} />}
           <Marks task={task} />
         </div>
         <DialogTitle>{task.title || "Untitled"}</DialogTitle>
@@ -99,8 +114,7 @@ function Heading({ task }: { task: Detail }) {
   );
 }
 
-function Warnings({ task, actions }: Parts) {
-  const isLost = connection.use((state) => state === "lost");
+function Warnings({ task, actions, problem }: Parts & { problem?: string }) {
   const doubt = task.obstacle ?? task.outdatedBecause ?? task.heldBecause;
   return (
     <div className="space-y-2 border-b p-2 empty:hidden">
@@ -109,11 +123,11 @@ function Warnings({ task, actions }: Parts) {
           This task changed while you had it open. You now see its latest state, in {LOOKS[task.list].name}.
         </Notice>
       )}
-      {isLost && <Notice tone="warn">The server is gone, so this card is out of date.</Notice>}
+      {problem && <Notice tone="bad">This card is out of date. {problem}</Notice>}
       {actions.runError && <Notice tone="bad">The checks did not run: {actions.runError.message}</Notice>}
       {doubt && (
         <Notice tone="warn">
-          {sentence(doubt)} {task.obstacle && "It cannot be approved until its checks pass again."}
+          {sentence(doubt)} {task.obstacle && "It can be approved once its checks have run and passed."}
         </Notice>
       )}
     </div>

@@ -1,4 +1,5 @@
 import * as Collapsible from "@radix-ui/react-collapsible";
+import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
@@ -7,11 +8,13 @@ interface Props {
   open: boolean;
   /** Each new value unfolds it, as when a link leads inside. */
   sought?: object;
+  /** The row stays in view while what it holds scrolls by. */
+  sticky?: boolean;
   children?: ReactNode;
 }
 
 /** A row that unfolds. Without children it is a plain row, aligned with the others. */
-export function Fold({ head, open, sought, children }: Props) {
+export function Fold({ head, open, sought, sticky, children }: Props) {
   const [isOpen, setOpen] = useState(open);
   const [answered, setAnswered] = useState<object>();
   if (sought && sought !== answered) {
@@ -22,7 +25,13 @@ export function Fold({ head, open, sought, children }: Props) {
   if (!children) return <div className={`${row} pr-9`}>{head}</div>;
   return (
     <Collapsible.Root open={isOpen} onOpenChange={setOpen}>
-      <Collapsible.Trigger className={`${row} group -outline-offset-2 hover:bg-well`}>
+      <Collapsible.Trigger
+        className={clsx(
+          row,
+          "group -outline-offset-2 hover:bg-well",
+          sticky && "sticky top-(--stick,0px) bg-card shadow-[0_1px_var(--color-line)]",
+        )}
+      >
         {head}
         <ChevronRight className="text-muted transition-transform group-data-[state=open]:rotate-90" />
       </Collapsible.Trigger>

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Detail, detail, with_task};
 use crate::app::review::Target;
 use crate::app::{Options, Project, verify};
-use crate::config::{Blocking, Level};
+use crate::config::Blocking;
 use crate::error::{Error, Result};
 use crate::exec::Events;
 use crate::git;
@@ -29,29 +29,23 @@ pub fn verify_in_turn(options: &Options, events: Events) -> Result<Verdict> {
     if verdict.errors.is_empty() { Ok(verdict) } else { Err(Error::Invalid(verdict.errors)) }
 }
 
-/// As `--task` does. Where `level` and `since` say nothing, it checks as much as the task's last run did.
-pub fn run_checks(
-    project: &Project,
-    target: &Target,
-    level: Option<Level>,
-    since: Option<&str>,
-    events: Events,
-) -> Result<Ran> {
+/// As `--task` does. Where `asked` names no level or base, it checks as much as the task's last run did.
+pub fn run_checks(project: &Project, target: &Target, asked: Options, events: Events) -> Result<Ran> {
     let flags =
         with_task(project, target, |spec, task| project.latest_of(spec, task).run.map(|run| run.flags.clone()))?;
     // Without a base, every old problem would count as new.
     let changed = flags.as_ref().map_or(project.config.blocking == Blocking::New, |flags| flags.changed);
     let flags = flags.unwrap_or_default();
     let still_exists = |reference: &String| git::merge_base(&project.root, reference).is_ok();
-    let since = since.map(str::to_owned).or_else(|| flags.since.clone().filter(still_exists));
+    let since = asked.since.clone().or_else(|| flags.since.clone().filter(still_exists));
     let options = Options {
         spec: Some(target.source.file.clone()),
         tasks: vec![target.id.clone()],
-        level: level.or(flags.level().filter(|level| *level > project.config.level)),
+        level: asked.level.or(flags.level().filter(|level| *level > project.config.level)),
         changed: changed && since.is_none() && git::is_in_repository(&project.root),
         since,
         for_card: true,
-        ..Options::default()
+        ..asked
     };
     let verdict = verify_in_turn(&options, events)?;
     let skipped_because = verdict.tasks().find(|task| task.id == target.id).and_then(|task| task.reason.clone());
