@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::args::Format;
 use super::print;
-use crate::app::Report;
+use crate::app::{Report, find_root};
 use crate::error::Result;
 use crate::model::{Conclusion, Problem};
 use crate::report::{diagnostics, github};
-use crate::workspace::find_root;
 
 pub fn is_active() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| !value.is_empty() && value != "false")

@@ -25,6 +25,7 @@ mod lists;
 mod loading;
 mod markdown;
 mod mcp;
+mod page;
 mod pre_commit;
 mod processes;
 mod project;
