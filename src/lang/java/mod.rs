@@ -1,10 +1,15 @@
 //! Java. Its complexity is counted with that of the other C-like languages.
 
+mod mutants;
 mod outline;
+mod runner;
+mod toolchain;
 mod tools;
 
 use super::c_family::Dialect;
 use super::outline::OutlineRules;
+use super::project::Toolchain;
+use super::runner::TestRunner;
 use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
 use super::{Language, functions};
@@ -42,6 +47,14 @@ impl Language for Java {
 
     fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], _: bool) -> Option<String> {
         if function.kind() == "lambda_expression" { None } else { functions::qualified_name(function, ancestors, text) }
+    }
+
+    fn toolchain(&self) -> Option<&'static dyn Toolchain> {
+        Some(&Java)
+    }
+
+    fn runner(&self) -> Option<&'static dyn TestRunner> {
+        Some(&runner::Runner)
     }
 
     fn outline_rules(&self) -> Option<&'static OutlineRules> {

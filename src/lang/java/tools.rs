@@ -10,5 +10,7 @@ pub const TOOLING: Tooling = Tooling {
         Tool { programs: &["gradle", "gradlew"], files: &["build.gradle", "junit-platform.properties"], sections: &[] },
     ],
     build_errors: &["COMPILATION ERROR", "Compilation failed", "Compilation error"],
+    // Two builds in one folder overwrite each other's classes.
+    exclusive: &["mvn", "gradle"],
     ..Tooling::NONE
 };

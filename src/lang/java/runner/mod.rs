@@ -1,0 +1,90 @@
+//! Follows Maven and Gradle.
+//!
+//! A wrapper hands each build to our helper, which runs it and then reads the JUnit reports that it wrote.
+
+mod build;
+mod gradle;
+mod jacoco;
+mod maven;
+mod results;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::mutants::JavaMutator;
+use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
+
+/// Holds the launch's folder.
+const LAUNCH_VARIABLE: &str = "AUTOSPEC_JAVA";
+/// Set in a scratch copy.
+const COPY_VARIABLE: &str = "AUTOSPEC_JAVA_COPY";
+
+/// A project's own wrapper where a command starts, after any variables.
+static OWN_WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"((?:^|[;&|(\n])\s*(?:\w+=[^\s'\x22]*\s+)*)([\w./-]*/(?:mvnw|gradlew)(?:\s|$))").expect("a fixed pattern")
+});
+
+pub struct Runner;
+
+impl TestRunner for Runner {
+    fn name(&self) -> &'static str {
+        "java"
+    }
+
+    fn instrument(&self, launch: &Launch, env: &mut Environment) -> io::Result<()> {
+        if wrap_tools(env)? || OWN_WRAPPER.is_match(&launch.command.line) || launch.command.line.contains("/through ") {
+            launch.save_request()?;
+            env.set_path(LAUNCH_VARIABLE, &launch.folder);
+        }
+        Ok(())
+    }
+
+    /// No variable leads `./mvnw` or `./gradlew` to us.
+    fn amend(&self, line: &str) -> Option<String> {
+        if !(line.contains("mvnw") || line.contains("gradlew")) || !OWN_WRAPPER.is_match(line) {
+            return None;
+        }
+        let through = kit().ok()?.join("through");
+        let through = shlex::try_quote(through.to_str()?).ok()?;
+        Some(OWN_WRAPPER.replace_all(line, |found: &Captures| format!("{}{through} {}", &found[1], &found[2])).into())
+    }
+
+    /// Else `mvn install` would put a broken library in place of the user's.
+    fn confine(&self, _: &CopyPaths, env: &mut Environment) -> io::Result<()> {
+        env.append("MAVEN_OPTS", " ", "-Dmaven.install.skip=true -Dmaven.deploy.skip=true");
+        env.set(COPY_VARIABLE, "1");
+        wrap_tools(env).map(drop)
+    }
+
+    fn helper(&self, args: &[OsString]) -> u8 {
+        let [program, words @ ..] = args else { return 2 };
+        build::run(program, words).unwrap_or_else(|error| {
+            eprintln!("{}: {error}", program.display());
+            if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
+        })
+    }
+
+    fn mutator(&self) -> Option<&'static dyn Mutator> {
+        Some(&JavaMutator)
+    }
+}
+
+/// Whether either is installed. Each has a folder of its own, since one that is missing must get no wrapper.
+fn wrap_tools(env: &mut Environment) -> io::Result<bool> {
+    let installed: Vec<&str> = ["mvn", "gradle"].into_iter().filter(|tool| env.which(tool).is_some()).collect();
+    for tool in &installed {
+        env.prepend("PATH", ":", &kit()?.join(tool).to_string_lossy());
+    }
+    Ok(!installed.is_empty())
+}
+
+fn kit() -> io::Result<PathBuf> {
+    let helper = helper_command(&Runner)?;
+    let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+    let wrapper = include_str!("wrapper.sh").replace("@HELPER@", &helper);
+    install(&[("mvn/mvn", &wrapper), ("gradle/gradle", &wrapper), ("through", &wrapper)])
+}
