@@ -59,7 +59,8 @@ impl Toolchain for Java {
     fn narrow_tests(&self, project: &Subproject, paths: &[String]) -> Option<String> {
         let tests = paths.iter().filter(|path| is_test_file(path) && project.holds_tests(path));
         let classes: Vec<&str> = tests.map(|path| stem_and_extension(path).0).collect();
-        let is_plain = |class: &&str| class.chars().all(|it| it.is_alphanumeric() || it == '_') && !class.ends_with("IT");
+        let is_plain =
+            |class: &&str| class.chars().all(|it| it.is_alphanumeric() || it == '_') && !class.ends_with("IT");
         let stands_alone = project.outward().skip(1).all(|outer| !self.is_workspace(&outer))
             && self.manifests().iter().flat_map(|name| project.named(name)).all(|file| !file.contains('/'));
         let filters: String = classes.iter().map(|class| format!(" --tests {class}")).collect();

@@ -14,9 +14,8 @@ pub fn is_spared(node: Node, ancestors: &[Node], file: &Parsed) -> bool {
         // Any other number would do as well.
         (_, "method_declaration") => field(node, "name", file.text()).is_some_and(|name| name == "hashCode"),
         (_, "field_declaration") => file.text_of(node).contains("serialVersionUID"),
-        ("object_creation_expression", "argument_list") => {
-            field(parent, "type", file.text()).is_some_and(|name| name.ends_with("Exception") || name.ends_with("Error"))
-        }
+        ("object_creation_expression", "argument_list") => field(parent, "type", file.text())
+            .is_some_and(|name| name.ends_with("Exception") || name.ends_with("Error")),
         (_, "if_statement") => {
             node.child_by_field_name("alternative").is_none()
                 && node.child_by_field_name("consequence").is_some_and(|body| only_logs(body, file))

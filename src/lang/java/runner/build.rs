@@ -132,7 +132,8 @@ impl Build<'_> {
             return Ok((measured, true));
         }
         let plain = self.attempt(additions, false)?;
-        let counts = |attempt: &BuildAttempt| attempt.run.as_ref().map(|run| run.counts()).map(|it| (it.passed, it.failed));
+        let counts =
+            |attempt: &BuildAttempt| attempt.run.as_ref().map(|run| run.counts()).map(|it| (it.passed, it.failed));
         let is_same = counts(&plain) == counts(&measured);
         Ok((plain, is_same))
     }
@@ -151,7 +152,8 @@ impl Build<'_> {
         let mut held = [Vec::new(), Vec::new()];
         let [held_out, held_errors] = &mut held;
         let noted = thread::scope(|scope| {
-            let second = scope.spawn(|| if holds_output { relay(errors, held_errors) } else { relay(errors, &mut io::stderr()) });
+            let second = scope
+                .spawn(|| if holds_output { relay(errors, held_errors) } else { relay(errors, &mut io::stderr()) });
             let first = if holds_output { relay(out, held_out) } else { relay(out, &mut io::stdout()) };
             [first, second.join().unwrap_or_default()].concat()
         });

@@ -15,7 +15,8 @@ impl Gradle {
         let project = cwd.join(option_value(words, ["-p", "--project-dir"]).unwrap_or("."));
         let project = project.canonicalize().unwrap_or(project);
         let settings_in = |folder: &Path| {
-            let mut texts = ["settings.gradle", "settings.gradle.kts"].iter().map(|it| fs::read_to_string(folder.join(it)));
+            let mut texts =
+                ["settings.gradle", "settings.gradle.kts"].iter().map(|it| fs::read_to_string(folder.join(it)));
             Some(Self { top: folder.to_owned(), settings: texts.find_map(Result::ok)? })
         };
         project.ancestors().find_map(settings_in).unwrap_or(Self { top: project.clone(), settings: String::new() })

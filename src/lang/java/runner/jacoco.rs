@@ -50,7 +50,8 @@ impl<'a> LineRequest<'a> {
             unpack.arg("xf").arg(archive).arg("jacocoagent.jar").current_dir(self.folder).output().ok()?;
             self.folder.join("jacocoagent.jar").canonicalize().ok()?
         };
-        let pattern = |source: &JavaSource| if source.package.is_empty() { "*".into() } else { source.package.clone() + ".*" };
+        let pattern =
+            |source: &JavaSource| if source.package.is_empty() { "*".into() } else { source.package.clone() + ".*" };
         let packages = Vec::from_iter(self.sources.iter().map(pattern).collect::<BTreeSet<String>>()).join(":");
         Some(format!("-javaagent:{}=destfile={},includes={packages}", jar.display(), self.folder.join(DATA).display()))
     }
@@ -74,7 +75,9 @@ impl<'a> LineRequest<'a> {
             }
             log.write(&Event::Executable { file: file.clone(), lines: states.values().flatten().copied().collect() });
             log.write(&Event::Loaded { file: file.clone(), lines: of("loaded").unwrap_or_default() });
-            of("ran").into_iter().for_each(|lines| log.write(&Event::Executed { file: file.clone(), lines, tests: tests.clone() }));
+            of("ran")
+                .into_iter()
+                .for_each(|lines| log.write(&Event::Executed { file: file.clone(), lines, tests: tests.clone() }));
         }
         for why in unmeasured {
             log.write(&Event::Unmeasured { reason: format!("the lines of Java's tests could not be measured: {why}") });
@@ -86,7 +89,8 @@ impl<'a> LineRequest<'a> {
         let libraries = [("org.jacoco", "org.jacoco.core"), ("org.ow2.asm", "asm"), ("org.ow2.asm", "asm-commons")];
         let optional = ["asm-tree", "asm-analysis"].into_iter().filter_map(|name| library("org.ow2.asm", name));
         let needed: Option<Vec<PathBuf>> = libraries.into_iter().map(|(group, name)| library(group, name)).collect();
-        let class_path = env::join_paths(needed.ok_or(NO_JACOCO)?.into_iter().chain(optional)).map_err(|it| it.to_string())?;
+        let class_path =
+            env::join_paths(needed.ok_or(NO_JACOCO)?.into_iter().chain(optional)).map_err(|it| it.to_string())?;
 
         let mut walk = ignore::WalkBuilder::new(self.top);
         let files = walk.standard_filters(false).hidden(true).build().flatten().map(ignore::DirEntry::into_path);

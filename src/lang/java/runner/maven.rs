@@ -42,7 +42,9 @@ impl BuildTool for Maven {
     /// One in a profile is most often for CI alone.
     fn has_own_jacoco(&self) -> bool {
         let (before, rest) = self.pom.split_once("<profiles>").unwrap_or((&self.pom, ""));
-        [before, rest.rsplit("</profiles>").next().unwrap_or_default()].iter().any(|text| text.contains("prepare-agent"))
+        [before, rest.rsplit("</profiles>").next().unwrap_or_default()]
+            .iter()
+            .any(|text| text.contains("prepare-agent"))
     }
 
     fn arguments(&self, additions: &Additions, _: &Path) -> io::Result<Vec<String>> {

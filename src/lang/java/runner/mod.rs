@@ -25,7 +25,8 @@ const COPY_VARIABLE: &str = "AUTOSPEC_JAVA_COPY";
 
 /// A project's own wrapper where a command starts, after any variables.
 static OWN_WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"((?:^|[;&|(\n])\s*(?:\w+=[^\s'\x22]*\s+)*)([\w./-]*/(?:mvnw|gradlew)(?:\s|$))").expect("a fixed pattern")
+    Regex::new(r"((?:^|[;&|(\n])\s*(?:\w+=[^\s'\x22]*\s+)*)([\w./-]*/(?:mvnw|gradlew)(?:\s|$))")
+        .expect("a fixed pattern")
 });
 
 pub struct Runner;

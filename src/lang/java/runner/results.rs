@@ -32,7 +32,8 @@ pub fn is_compile_error(line: &str) -> bool {
 pub fn read(tool: &dyn BuildTool, began: SystemTime, noted: &[String], has_passed: bool) -> Option<TestRun> {
     let (top, kept) = (tool.top(), tool.kept_reports(noted));
     let is_current = |file: &Path| {
-        let is_data = file.strip_prefix(top).unwrap_or(file).iter().any(|part| DATA_FOLDERS.iter().any(|it| part == *it));
+        let is_data =
+            file.strip_prefix(top).unwrap_or(file).iter().any(|part| DATA_FOLDERS.iter().any(|it| part == *it));
         !is_data && (is_newer(file, began) || kept.iter().any(|folder| file.starts_with(folder)))
     };
     let reported = test_report::read_all(top, "**/TEST-*.xml", &is_current).inspect_err(|why| tracing::debug!("{why}"));
