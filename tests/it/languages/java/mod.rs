@@ -36,7 +36,9 @@ fn cart(methods: &str) -> String {
 
 fn cart_test(tests: &str) -> String {
     let imports = "import static org.junit.jupiter.api.Assertions.*;\nimport org.junit.jupiter.api.*;";
-    format!("package shop;\n{imports}\nclass CartTest {{\n    @Test void none() {{ assertEquals(0, Cart.none()); }}\n{tests}}}\n")
+    format!(
+        "package shop;\n{imports}\nclass CartTest {{\n    @Test void none() {{ assertEquals(0, Cart.none()); }}\n{tests}}}\n"
+    )
 }
 
 fn shop() -> Project {
@@ -62,8 +64,14 @@ fn findings(check: &Value) -> Vec<String> {
 /// One method is tested, and another is never called.
 fn add_twice(project: &Project) {
     project.write(LIST, "- [x] T001 Double a price\n");
-    project.write(CART, cart("    static int twice(int x) {\n        return x + x;\n    }\n    static void idle() { none(); }\n"));
-    project.write(CART_TEST, cart_test("    @Test void twice() { assertEquals(0, Cart.twice(0)); assertEquals(6, Cart.twice(3)); }\n"));
+    project.write(
+        CART,
+        cart("    static int twice(int x) {\n        return x + x;\n    }\n    static void idle() { none(); }\n"),
+    );
+    project.write(
+        CART_TEST,
+        cart_test("    @Test void twice() { assertEquals(0, Cart.twice(0)); assertEquals(6, Cart.twice(3)); }\n"),
+    );
 }
 
 fn assert_twice_is_proven(project: &Project) {
