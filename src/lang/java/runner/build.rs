@@ -1,20 +1,20 @@
 //! One call of Maven or Gradle, run for the user and reported to the launch.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::SystemTime;
-use std::{env, fs, thread};
+use std::{env, fs, io};
 
 use super::gradle::Gradle;
 use super::jacoco::LineRequest;
 use super::maven::Maven;
+use super::output::{self, OutputLine};
 use super::results::{self, TestSelection};
 use super::{COPY_VARIABLE, LAUNCH_VARIABLE};
 use crate::lang::runner::{Event, EventLog, INSIDE_TEST, Request};
 use crate::model::TestRun;
-use crate::sys::wrapper::{end_like, has_one_output};
+use crate::sys::wrapper::end_like;
 
 /// Of the lines that tell of tasks and of compile errors.
 const MAX_NOTED_LINES: usize = 10_000;
@@ -72,8 +72,8 @@ struct BuildAttempt {
     began: SystemTime,
     /// `None` when only its exit code is known.
     run: Option<TestRun>,
-    /// Its standard output and error, where they were held back.
-    held: [Vec<u8>; 2],
+    /// Its output, where that was held back.
+    held: Vec<OutputLine>,
 }
 
 pub fn run(program: &OsStr, words: &[OsString]) -> io::Result<u8> {
@@ -128,7 +128,7 @@ impl Build<'_> {
     fn attempt_with(&self, agent: String, additions: &Additions) -> io::Result<(BuildAttempt, bool)> {
         let measured = self.attempt(&Additions { agent: Some(agent), ..additions.clone() }, true)?;
         if measured.status.success() || measured.run.as_ref().is_some_and(|run| !run.load_errors.is_empty()) {
-            let _ = (io::stdout().write_all(&measured.held[0]), io::stderr().write_all(&measured.held[1]));
+            measured.held.iter().for_each(OutputLine::print);
             return Ok((measured, true));
         }
         let plain = self.attempt(additions, false)?;
@@ -141,40 +141,21 @@ impl Build<'_> {
     fn attempt(&self, additions: &Additions, holds_output: bool) -> io::Result<BuildAttempt> {
         // File times lag the clock, so the start is a file's time too.
         let began = tempfile::tempfile_in(self.folder)?.metadata()?.modified()?;
-        let ((out, out_writer), (errors, error_writer)) = (io::pipe()?, io::pipe()?);
         let mut command = Command::new(self.program);
         command.args(self.tool.arguments(additions, self.folder)?).args(self.words);
         command.env(INSIDE_TEST, "1").env_remove(LAUNCH_VARIABLE);
-        command.stderr(if has_one_output() { out_writer.try_clone()? } else { error_writer.try_clone()? });
-        let mut child = command.stdout(out_writer).spawn()?;
-        drop((command, error_writer));
 
-        let mut held = [Vec::new(), Vec::new()];
-        let [held_out, held_errors] = &mut held;
-        let noted = thread::scope(|scope| {
-            let second = scope
-                .spawn(|| if holds_output { relay(errors, held_errors) } else { relay(errors, &mut io::stderr()) });
-            let first = if holds_output { relay(out, held_out) } else { relay(out, &mut io::stdout()) };
-            [first, second.join().unwrap_or_default()].concat()
-        });
-        let status = child.wait()?;
+        let (mut held, mut noted) = (Vec::new(), Vec::new());
+        let status = output::follow(command, |line| {
+            let text = String::from_utf8_lossy(&line.bytes);
+            if noted.len() < MAX_NOTED_LINES && (text.starts_with("> Task ") || results::is_compile_error(&text)) {
+                noted.push(text.trim_end().to_owned());
+            }
+            if holds_output { held.push(line) } else { line.print() }
+        })?;
         let run = results::read(&*self.tool, began, &noted, status.success());
         Ok(BuildAttempt { status, began, run, held })
     }
-}
-
-/// Passes a stream on, and returns its lines that tell of a task or of a place in Java source.
-fn relay(stream: impl Read, to: &mut dyn Write) -> Vec<String> {
-    let (mut reader, mut line, mut noted) = (BufReader::new(stream), Vec::new(), Vec::new());
-    while reader.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-        let _ = to.write_all(&line);
-        let text = String::from_utf8_lossy(&line);
-        if noted.len() < MAX_NOTED_LINES && (text.starts_with("> Task ") || results::is_compile_error(&text)) {
-            noted.push(text.trim_end().to_owned());
-        }
-        line.clear();
-    }
-    noted
 }
 
 /// The value of an option such as `-f VALUE` or `--file=VALUE`.

@@ -6,6 +6,7 @@ mod build;
 mod gradle;
 mod jacoco;
 mod maven;
+mod output;
 mod results;
 
 use std::ffi::OsString;
