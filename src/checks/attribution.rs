@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::change::Change;
 use crate::lang::{is_source, is_test_file};
+use crate::model::pattern::Pattern;
 use crate::model::{
     CheckOutcome, CheckResult, Finding, Observation, Rule, Severity, Task, TaskFiles, TaskKey, TestOutcome, TestRun,
 };
@@ -82,7 +83,8 @@ impl RunCheck {
             Blame::ByPlace { files, changed } if self.result.failed() => {
                 let owned =
                     || changed.iter().find(|file| change.is_some_and(|it| answers_for(task, own_files, file, it)));
-                self.of_failure(own_files.iter().find(|file| files.contains(*file)).or_else(owned))
+                let is_its_own = |file: &&String| change.is_none_or(|change| has_in_earnest(task, file, change));
+                self.of_failure(own_files.iter().filter(|file| files.contains(*file)).find(is_its_own).or_else(owned))
             }
             Blame::ByPlace { .. } => {
                 let flaky = self.result.findings.iter().filter(|finding| finding.rule == Rule::Flaky);
@@ -124,7 +126,18 @@ fn is_on_a_changed_line(finding: &Finding, file: &str, change: &Change) -> bool 
 fn answers_for(task: &Task, own_files: &[String], file: &String, change: &Change) -> bool {
     let has_owner =
         change.work.contains(file) && is_source(file) && !is_test_file(file) && !change.left_to_run.contains(file);
-    if has_owner { change.of(task).owned.contains(file) } else { own_files.binary_search(file).is_ok() }
+    if has_owner {
+        return change.of(task).owned.contains(file);
+    }
+    own_files.binary_search(file).is_ok() && has_in_earnest(task, file, change)
+}
+
+/// For one of the task's files. "Create `tests/`" does not make a task answer for all that is ever put there.
+fn has_in_earnest(task: &Task, file: &String, change: &Change) -> bool {
+    !task.rules.hints_are_prose
+        || change.of(task).owned.contains(file)
+        || task.paths().any(|path| path.text == *file)
+        || task.declared_files().any(|path| Pattern::new(&path.text).matches(file))
 }
 
 /// The files of which a failed test executed a changed line, where that was measured.

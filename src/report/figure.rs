@@ -6,6 +6,9 @@ use crate::model::{CheckKind, CheckResult, TestCounts};
 pub fn measured(check: &CheckResult) -> Option<String> {
     let run = check.run.as_ref();
     match (check.kind, check.value) {
+        (CheckKind::Mutation, Some(value)) => Some(format!("{value}% killed")),
+        // Its command ran without the change, so the counts of a run would mislead.
+        (CheckKind::Proof, _) => None,
         (kind, Some(value)) if kind.measures_a_share() => Some(format!("{value}%")),
         (CheckKind::Complexity, Some(value)) => Some(format!("max {value}")),
         _ if run.is_some_and(|run| run.exit_code_only) => Some("exit code only".to_owned()),

@@ -180,6 +180,14 @@ fn only_the_task_that_owns_the_line_is_blamed() {
 }
 
 #[test]
+fn a_task_that_only_mentions_a_folder_is_not_blamed_for_what_others_put_there() {
+    let list = "- [x] T001 Create tests/\n- [ ] T002 Add tests/test_new.py\n";
+    let project = with_checks(json!({"check": "! ls tests/test_new.py"})).file("tests/old.txt", "").file(LIST, list);
+    let project = project.branch().file(LIST, list.replace("[ ]", "[x]")).file("tests/test_new.py", "");
+    assert_eq!(project.verify(&SINCE).exits(1).results(), ["skipped", "fail"]);
+}
+
+#[test]
 fn make_naming_its_own_file_blames_no_task() {
     let project =
         Project::empty().config(json!({"checks": {"lint": "make lint"}})).file("Makefile", "lint:\n\tfalse\n");

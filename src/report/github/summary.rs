@@ -75,7 +75,19 @@ fn finding_item(finding: &Finding, note: &str) -> String {
     let is_edit = !lines.is_empty() && lines.iter().all(|line| line.starts_with(['-', '+']));
     let detail =
         if is_edit { edit(&lines) } else { lines.iter().map(|line| format!("<br>{}", text(line, 300))).collect() };
-    format!("- {sign} {}{note}{detail}\n", text(&finding.located_message(), 500))
+    format!("- {sign} {}{note}{detail}\n", with_code(&finding.located_message()))
+}
+
+/// What a message has in backticks is set as code.
+fn with_code(message: &str) -> String {
+    let escaped = text(message, 500);
+    let parts: Vec<&str> = escaped.split("\\`").collect();
+    if parts.len().is_multiple_of(2) || message.contains('\\') {
+        return escaped;
+    }
+    let piece =
+        |(at, part): (usize, &&str)| if at % 2 == 0 { (*part).to_owned() } else { format!("<code>{part}</code>") };
+    parts.iter().enumerate().map(piece).collect()
 }
 
 /// A coloured block inside a list item. Each line starts with its sign, so none can close the fence.
