@@ -43,7 +43,7 @@ pub fn run(args: &Args, common: &Common) -> Result<u8> {
         print::out(&setup::diff(rewrites()))?;
     } else if args.yes || setup.files.is_empty() || is_confirmed() {
         setup.save()?;
-        print::out(&setup::next_steps(rewrites(), project.sources.len()))?;
+        print::out(&setup::next_steps(rewrites(), project.sources.len() + project.lists.unread().len()))?;
     } else {
         print::out("Nothing was written.\n")?;
     }

@@ -40,7 +40,7 @@ pub fn prepare(project: &Project, action: Option<&str>) -> Result<Setup> {
     let detected = detect::checks(&listing, &found);
     let file = FILES.into_iter().find(|file| project.tree.is_file(file)).unwrap_or(FILES[0]);
     let is_new = !was_set_up(project, file);
-    let settings = settings::update(&project.tree, file, &detected.checks, is_new)?;
+    let settings = settings::update(project, file, &detected.checks, is_new)?;
     let describe = |found: &Subproject| match found.folder.as_str() {
         "." => found.toolchain.name().to_owned(),
         folder => format!("{} in {folder}", found.toolchain.name()),
