@@ -13,6 +13,12 @@ use super::schemata;
 use crate::lang::runner::{Request, Workbench};
 use crate::model::{FailureKind, Fate, MutantTrial, TestId};
 
+/// By default, jest and vitest fail a test that waits this long.
+const RUNNER_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Where run after run gets no further than one mutant, patching is cheaper.
+const MOST_IDLE_RUNS: usize = 2;
+
 /// One step of a worker with one mutant and one test file.
 #[derive(Deserialize)]
 struct PassRecord {
@@ -25,9 +31,11 @@ struct PassRecord {
 #[derive(Deserialize)]
 #[serde(tag = "pass", rename_all = "snake_case")]
 enum PassStep {
-    Begun,
-    /// The tests failed, and now run without the mutant.
-    Checking,
+    /// With a mutant, or without it after its tests failed.
+    Begun {
+        /// What the file took with no mutant.
+        usual_ms: u64,
+    },
     /// They failed without it too.
     Unsure,
     Survived {
@@ -63,6 +71,7 @@ pub fn try_all(
     });
     let mut progress =
         WarmProgress { pending: pending.collect(), running: BTreeMap::new(), report, was_spoiled: false };
+    let mut idle_runs = 0;
     // A mutant that hangs, or ends or spoils its process, costs a new start for those after it.
     while !progress.pending.is_empty() && !bench.time_left().is_zero() {
         let folder = tempfile::Builder::new().prefix("autospec-").tempdir()?;
@@ -73,10 +82,12 @@ pub fn try_all(
             "trials": progress.planned_trials(),
         });
         fs::write(folder.path().join("plan.json"), plan.to_string())?;
+        let waiting = progress.steps_left();
         run_once(bench, folder.path(), &mut progress);
+        idle_runs = if progress.steps_left() + 1 < waiting { 0 } else { idle_runs + 1 };
         // A runner that was ended had no chance to put the files back.
         files.iter().try_for_each(|(name, file)| bench.write(name, &file.original))?;
-        if !progress.prepare_restart() {
+        if !progress.prepare_restart() || idle_runs == MOST_IDLE_RUNS {
             break;
         }
     }
@@ -131,7 +142,6 @@ impl<'a> PendingMutant<'a> {
 struct RunningPass {
     id: usize,
     deadline: Instant,
-    has_mutant: bool,
 }
 
 struct WarmProgress<'a> {
@@ -155,9 +165,9 @@ impl WarmProgress<'_> {
         self.running.remove(&file);
         let Some(mutant) = self.pending.get_mut(&id) else { return };
         match step {
-            PassStep::Begun | PassStep::Checking => {
-                let deadline = Instant::now() + Duration::from_millis(mutant.trial.timeout_ms);
-                self.running.insert(file, RunningPass { id, deadline, has_mutant: matches!(step, PassStep::Begun) });
+            PassStep::Begun { usual_ms } => {
+                let patience = Duration::from_millis(mutant.trial.timeout_ms + 4 * usual_ms) + RUNNER_TIMEOUT;
+                self.running.insert(file, RunningPass { id, deadline: Instant::now() + patience });
             }
             PassStep::Unsure => {
                 self.was_spoiled = true;
@@ -197,18 +207,23 @@ impl WarmProgress<'_> {
         }
     }
 
+    fn steps_left(&self) -> usize {
+        self.pending.values().map(|mutant| mutant.files.len()).sum()
+    }
+
     fn has_hung(&self) -> bool {
         self.running.values().any(|pass| pass.deadline < Instant::now())
     }
 
-    /// Settles the mutants that stopped the run. Returns whether there were any, so that a new one gets further.
+    /// Leaves the mutants that stopped the run to be patched in, since a busy machine can look like a hang.
+    /// Returns whether there were any, so that a new run gets further.
     fn prepare_restart(&mut self) -> bool {
         let has_hung = self.has_hung();
         let running = std::mem::take(&mut self.running);
         let was_stopped = std::mem::take(&mut self.was_spoiled) || !running.is_empty();
         for pass in running.into_values() {
             if !has_hung || pass.deadline < Instant::now() {
-                self.settle(pass.id, (has_hung && pass.has_mutant).then_some(Fate::TimedOut));
+                self.settle(pass.id, None);
             }
         }
         was_stopped

@@ -18,8 +18,9 @@ function notePlace(test) {
   places.set(test, file && failures.lineIn(String(new Error().stack), file));
 }
 
+/** Its mutants are patched in, so a run that is meant to switch them has nothing to do here. */
 function keepWanted(suite) {
-  suite.tests = suite.tests.filter((test) => launch.wantsTest(test.file, nameOf(test)));
+  suite.tests = suite.tests.filter((test) => !request.trials && launch.wantsTest(test.file, nameOf(test)));
   suite.suites.forEach(keepWanted);
 }
 

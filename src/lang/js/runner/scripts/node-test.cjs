@@ -39,7 +39,8 @@ function startRun() {
 
 /** For a process that the runner started for one file, which may fail before it defines a test. */
 function startFile() {
-  if (!launch.wantsFile(main)) {
+  // Its mutants are patched in, so a run that is meant to switch them has nothing to do here.
+  if (!launch.wantsFile(main) || launch.request.trials) {
     process.exit(0);
   }
   startRun();

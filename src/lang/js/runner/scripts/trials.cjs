@@ -16,6 +16,8 @@ const NONE = -1;
 const plan = JSON.parse(readFileSync(path.join(request.trials, "plan.json"), "utf8"));
 const write = journal("passes", request.trials);
 const env = process.env;
+// Fake timers replace it.
+const { bigint: clock } = process.hrtime;
 
 /** A process that a test starts has the mutant of the pass that started it. */
 let active = Number(env.AUTOSPEC_JS_MUTANT ?? NONE);
@@ -80,17 +82,17 @@ function* runPass(mutant, names, wantsAssertion = false) {
 const markOf = (trial) => path.join(request.trials, `${trial.id}.settled`);
 
 /** Returns whether the process is still fit for more. */
-function* tryMutant(trial, file, names, usualVisits) {
+function* tryMutant(trial, file, names, usual) {
   const about = { id: trial.id, file: path.relative(request.root, file) };
-  limit = Math.max(LOOP_FLOOR, LOOP_FACTOR * usualVisits);
-  write({ pass: "begun", ...about });
+  limit = Math.max(LOOP_FLOOR, LOOP_FACTOR * usual.visits[trial.id]);
+  write({ pass: "begun", ...about, usual_ms: usual.ms });
   const found = yield* runPass(trial.id, names, trial.wants_assertion);
   const [wasMet, hangs] = [visits[trial.id] > 0, visits[trial.id] > limit];
   if (found.length === 0 && !hangs) {
     write({ pass: "survived", ...about, was_met: wasMet });
     return true;
   }
-  write({ pass: "checking", ...about });
+  write({ pass: "begun", ...about, usual_ms: usual.ms });
   // The same tests must pass without the mutant, or it was their order or an earlier pass that failed them.
   if ((yield* runPass(NONE, names)).length > 0) {
     write({ pass: "unsure", ...about });
@@ -107,13 +109,14 @@ function* tryMutant(trial, file, names, usualVisits) {
 /** Every pass over one test file. The first has no mutant. */
 function* passesOf(file) {
   const trials = plan.trials.map((trial) => ({ trial, names: namesByFile(trial.tests).get(file) }));
-  const here = trials.filter(({ names }) => names);
+  const here = trials.filter(({ trial, names }) => names && !existsSync(markOf(trial)));
+  const began = clock();
   if ((yield* runPass(NONE, new Set(here.flatMap(({ names }) => [...names])))).length > 0) {
     return;
   }
-  const usualVisits = visits;
+  const usual = { visits, ms: Math.ceil(Number(clock() - began) / 1e6) };
   for (const { trial, names } of here) {
-    if (!existsSync(markOf(trial)) && !(yield* tryMutant(trial, file, names, usualVisits[trial.id]))) {
+    if (!existsSync(markOf(trial)) && !(yield* tryMutant(trial, file, names, usual))) {
       return;
     }
   }

@@ -39,12 +39,44 @@ function failuresIn(file) {
   }));
 }
 
+/** The list that the worker goes through. Before version 4 that is a copy of the one in its state. */
+let queue;
+
+function findQueue() {
+  const define = Object.defineProperty;
+  Object.defineProperty = (target, name, descriptor) => {
+    if (name === "__vitest_worker__") {
+      Object.defineProperty = define;
+      const files = descriptor.value.ctx.files;
+      const copy = (each) => (queue = Array.prototype.map.call(files, each));
+      queue = define(files, "map", { value: copy, configurable: true });
+    }
+    return define(target, name, descriptor);
+  };
+}
+
+const REPORTS = new Set(["onQueued", "onCollected", "onTaskUpdate", "onUserConsoleLog", "snapshotSaved"]);
+const LOOKUPS = new Set(["fetch", "resolve", "resolveId", "resolveSnapshotPath"]);
+
+/** Nobody reads a pass's reports, and each pass would ask for the same modules. */
+function withoutChatter(rpc) {
+  const answers = new Map();
+  const remembering = (name) => async (...args) => {
+    const key = JSON.stringify([name, args]);
+    const answer = answers.get(key) ?? (await rpc[name](...args));
+    answers.set(key, answer);
+    return answer && typeof answer === "object" ? { ...answer } : answer;
+  };
+  const method = (_, name) => (REPORTS.has(name) ? async () => {} : LOOKUPS.has(name) ? remembering(name) : rpc[name]);
+  return new Proxy({}, { get: method });
+}
+
 /** The listener that has the worker run its file once more for each pass. Vitest resets the modules in between. */
 function repeating(state) {
   const trials = require("./trials.cjs");
   const failures = require("./failures.cjs");
   const passes = trials.passesOf(launch.realPath(state.filepath));
-  const queue = state.ctx.files;
+  state.rpc = withoutChatter(state.rpc);
   const stray = [];
   const noteStray = (error) => stray.push({ failure: { ...failures.ofTest(error, state.filepath), kind: "crash" } });
   process.on("uncaughtException", noteStray).on("unhandledRejection", noteStray);
@@ -90,6 +122,9 @@ function follow() {
     return;
   }
   lines.prepare();
+  if (request.trials) {
+    findQueue();
+  }
   let known;
   const beforeCompiling = () => {
     const state = globalThis.__vitest_worker__;
@@ -98,7 +133,7 @@ function follow() {
     }
     lines.shareFile(state.filepath);
     lines.start();
-    if (state !== known && (!request.trials || isIsolated(state))) {
+    if (state !== known && (!request.trials || (queue && isIsolated(state)))) {
       known = state;
       listen(state, guarded(request.trials ? repeating(state) : measuring(state)));
     }
