@@ -8,6 +8,7 @@ pub mod generate;
 mod guard;
 pub mod init;
 pub mod last_run;
+mod links;
 mod preview;
 mod project;
 mod record;

@@ -1,8 +1,10 @@
 //! The main job: select, plan, collect, try, judge, record.
 
+use std::cell::OnceCell;
 use std::time::Instant;
 
 use super::cards::Page;
+use super::links::Linker;
 use super::session::{Options, Session, Work};
 use super::strength::{Fates, Lab};
 use super::{conclude, debt, guard, last_run, record, shard, since, source_facts, standing};
@@ -45,8 +47,15 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
 
     let pool = session.pool(store.as_ref(), events);
     evidence.debt = debt::study(&session, &work, &evidence, &pool);
-    let lab = Lab::new(&session, &work, &evidence, &pool, fates);
+    let other_specs = OnceCell::new();
+    let linker = Linker::new(&session, &work, &evidence, || match &session.change {
+        Some(change) => &change.other_specs,
+        None => other_specs.get_or_init(|| project.specs_besides(&session.loaded.specs)),
+    });
+    let linked = linker.as_ref().map(Linker::positions).unwrap_or_default();
+    let lab = Lab { linked, ..Lab::new(&session, &work, &evidence, &pool, fates) };
     let (strengths, guarded) = pool.join(|| lab.examine(&work.shares), || guard::run(&session, &work, &lab));
+    evidence.links = linker.map(|linker| linker.finish(&lab, &strengths)).unwrap_or_default();
     evidence.strengths = strengths;
     evidence.trial_runs = pool.finish();
 

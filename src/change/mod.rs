@@ -13,7 +13,7 @@ mod tasks;
 mod tests;
 
 pub use called::CalledFiles;
-pub use cases::{TestFile, TestFiles, has_word};
+pub use cases::{TestFile, TestFiles, TestSource, has_word};
 pub use code::whole_file;
 pub use lines::LineDiff;
 pub use pairs::{Entry, Pairs};
@@ -283,7 +283,7 @@ fn union<'a>(sets: impl Iterator<Item = &'a Paths>) -> HashSet<&'a String> {
 }
 
 /// A link has no lines of its own, and a pipe would never end.
-fn read_plain(path: &Path) -> Option<Vec<u8>> {
+pub fn read_plain(path: &Path) -> Option<Vec<u8>> {
     path.symlink_metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)?;
     fs::read(path).ok().filter(|content| !content[..content.len().min(8000)].contains(&0))
 }

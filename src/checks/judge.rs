@@ -91,6 +91,7 @@ impl<'a> Judge<'a> {
             sources: owned.into_iter().flat_map(|strength| strength.code.files.keys().cloned()).collect(),
             tests: tests.unwrap_or_default(),
             test_count,
+            linked_tests: self.evidence.links.get(&task.key()).map(|links| links.tests.clone()).unwrap_or_default(),
             reason: None,
             checks,
             ..TaskVerdict::skipped(task, String::new())
@@ -101,7 +102,8 @@ impl<'a> Judge<'a> {
         let Subject { task, planned, files, .. } = *subject;
         let (evidence, full) = (self.evidence, terms.is_full());
         let mut checks = Vec::from_iter(files::check(task, files, full, subject.change));
-        checks.extend(requirements::check(task, subject.requirements));
+        let of_tests = evidence.links.get(&task.key()).map_or(&[][..], |links| &links.findings);
+        checks.extend(requirements::check(task, subject.requirements, of_tests));
         if task.rules.depth != Depth::Everything {
             return checks;
         }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::model::words::{clip, count};
 use crate::model::{
-    CheckKind, CheckOutcome, CheckResult, Finding, Issue, Outcome, Record, Rule, Severity, Signature, TaskVerdict,
+    CheckKind, CheckOutcome, CheckResult, Finding, Issue, LinkedTest, Outcome, Record, Rule, Severity, Signature,
+    TaskVerdict,
 };
 
 /// Reports have every finding; a task file should stay readable.
@@ -41,6 +42,7 @@ pub fn record(verdict: &TaskVerdict, scope: Option<&CheckResult>, shifts: impl F
         checks,
         issues,
         notes: notes(verdict, scope.is_some_and(CheckResult::failed)),
+        linked_tests: verdict.linked_tests.iter().map(|test| LinkedTest { line: None, ..test.clone() }).collect(),
         fingerprint: None,
         action: None,
         tool: Signature::AutospecVerify,

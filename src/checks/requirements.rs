@@ -36,10 +36,14 @@ impl<'a> Known<'a> {
     }
 }
 
-pub fn check(task: &Task, known: &Known) -> Option<CheckResult> {
-    task.requirement_links().next()?;
+/// `of_tests` are the findings on the tests that are linked to its requirements.
+pub fn check(task: &Task, known: &Known, of_tests: &[Finding]) -> Option<CheckResult> {
+    if task.requirement_links().next().is_none() && of_tests.is_empty() {
+        return None;
+    }
     let unknown = |link: &Mention| Some(Finding::new(Rule::UnknownRequirement, known.fault(link)?).at(&link.place));
-    Some(CheckResult::from_findings(CheckKind::Requirements, task.requirement_links().filter_map(unknown).collect()))
+    let findings = task.requirement_links().filter_map(unknown).chain(of_tests.iter().cloned());
+    Some(CheckResult::from_findings(CheckKind::Requirements, findings.collect()))
 }
 
 /// For level `full`. `None` while the spec is unfinished, or has no requirement that must be addressed.

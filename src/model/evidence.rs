@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     CheckKind, Command, CommandCheck, Complexity, Coverage, Debt, LintReport, Mention, NoCoverage, Strengths, Stub,
-    TestId, TestPosition, TestResult, TestRun,
+    TaskKey, TaskLinks, TestId, TestPosition, TestResult, TestRun,
 };
 
 /// A distinct command, with all that the checks which name it ask for.
@@ -170,6 +170,7 @@ pub struct Evidence {
     /// Present when only new problems block.
     pub debt: Option<Debt>,
     pub strengths: Strengths,
+    pub links: HashMap<TaskKey, TaskLinks>,
     /// How many commands ran in scratch copies.
     pub trial_runs: usize,
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CheckOutcome, Grade, Severity};
+use super::{CheckOutcome, Grade, LinkedTest, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +32,9 @@ pub struct Record {
     pub checks: BTreeMap<String, CheckOutcome>,
     pub issues: Vec<Issue>,
     pub notes: String,
+    /// The tests that are linked to its requirements.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub linked_tests: Vec<LinkedTest>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
     /// What a failure did to the task's status. It keeps the task selected until it is mended.

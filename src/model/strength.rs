@@ -76,6 +76,11 @@ impl Exercise {
         self.executed > 0 || self.is_indirect() || (!has_functions && ran_a_line)
     }
 
+    /// Whether a passing test executed it, as far as measuring or a trial tells.
+    pub fn is_run_by(&self, test: TestPosition) -> bool {
+        self.tests.contains(&test) || matches!(&self.raising, Some(Raising::Red(tests)) if tests.contains(&test))
+    }
+
     pub fn is_indirect(&self) -> bool {
         matches!(self.raising, Some(Raising::Red(_)))
     }

@@ -1,10 +1,10 @@
-//! Requirement → tasks → verdict.
+//! Each requirement with its tasks, its tests and its status.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{CheckKind, CheckOutcome, Outcome, Spec, Task, TaskVerdict};
+use super::{CheckKind, CheckOutcome, Grade, LinkResult, LinkedTest, Outcome, Spec, Task, TaskVerdict};
 
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -15,7 +15,7 @@ pub enum Standing {
     /// Not done, never checked, or checked before its files last changed.
     Unverified,
     Passing,
-    /// Its tests were seen to fail without the change.
+    /// Tests were seen to fail with the code put back or broken. For a requirement, they are its own.
     Proven,
 }
 
@@ -33,6 +33,17 @@ pub struct Row {
     pub line: u32,
     pub status: Standing,
     pub tasks: Vec<Link>,
+    pub tests: Vec<RequirementTest>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RequirementTest {
+    pub name: String,
+    pub file: String,
+    pub line: Option<u32>,
+    pub result: LinkResult,
+    /// It failed with a task's lines put back, or by an assertion with them broken.
+    pub noticed: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -55,7 +66,8 @@ impl Standing {
         // A record lists checks by name, and a command may have that of the proof.
         let is_shadowed = task.checks().commands.iter().any(|check| check.name == name);
         let passed = state.record.ours().is_some_and(|record| record.checks.get(name) == Some(&CheckOutcome::Pass));
-        let proven = passed && !is_shadowed;
+        let grade = state.record.ours().and_then(|record| record.evidence);
+        let proven = grade.map_or(passed && !is_shadowed, |grade| grade == Grade::Proven);
         match state.record.passed() {
             Some(false) => Self::Failing,
             Some(true) if stale || !state.status.is_offered() => Self::Unverified,
@@ -67,8 +79,7 @@ impl Standing {
 
     /// By what a run found. `None` when it did not take the task.
     pub fn judged(verdict: &TaskVerdict) -> Option<Self> {
-        let proven =
-            verdict.checks.iter().any(|check| check.kind == CheckKind::Proof && check.result == CheckOutcome::Pass);
+        let proven = verdict.evidence == Some(Grade::Proven);
         match verdict.result {
             Outcome::Skipped => verdict.is_held().then_some(Self::Unverified),
             Outcome::Fail => Some(Self::Failing),
@@ -79,7 +90,7 @@ impl Standing {
 
 impl Trace {
     /// `standings` has one for each task of the spec.
-    pub fn new(spec: &Spec, standings: &[Standing]) -> Self {
+    pub fn new(spec: &Spec, standings: &[Standing], tests: &[LinkedTest]) -> Self {
         let mut links: HashMap<String, Vec<Link>> = HashMap::new();
         for (task, status) in spec.tasks.iter().zip(standings) {
             for link in task.requirement_links() {
@@ -89,22 +100,40 @@ impl Trace {
                 }
             }
         }
+        let mut tests_by_id: HashMap<&String, Vec<RequirementTest>> = HashMap::new();
+        for test in tests {
+            test.requirements.iter().for_each(|id| tests_by_id.entry(id).or_default().push(test.into()));
+        }
         let rows = spec.requirements.iter().map(|requirement| {
             let tasks = links.get(&requirement.id.to_lowercase()).cloned().unwrap_or_default();
-            let statuses = || tasks.iter().map(|task| task.status);
-            // It stands as its worst task does, but one proof is enough once all pass.
-            let status = match statuses().min() {
-                Some(Standing::Passing) => statuses().max().unwrap_or(Standing::Passing),
-                worst => worst.unwrap_or(Standing::Unaddressed),
-            };
+            let tests = tests_by_id.remove(&requirement.id).unwrap_or_default();
             Row {
                 id: requirement.id.clone(),
                 text: requirement.text.clone(),
                 line: requirement.place.line,
-                status,
+                status: status_of(&tasks, &tests),
                 tasks,
+                tests,
             }
         });
         Self { spec: spec.name.clone(), file: spec.requirements_file.clone(), requirements: rows.collect() }
+    }
+}
+
+/// A requirement is as good as its worst task. Once all of them pass, its own tests decide.
+fn status_of(tasks: &[Link], tests: &[RequirementTest]) -> Standing {
+    match tasks.iter().map(|task| task.status).min() {
+        None => Standing::Unaddressed,
+        Some(_) if tests.iter().any(|test| test.result == LinkResult::Failed) => Standing::Failing,
+        Some(worst) if worst < Standing::Passing => worst,
+        Some(_) if tests.iter().any(|test| test.result == LinkResult::Passed && test.noticed) => Standing::Proven,
+        Some(_) => Standing::Passing,
+    }
+}
+
+impl From<&LinkedTest> for RequirementTest {
+    fn from(test: &LinkedTest) -> Self {
+        let LinkedTest { name, file, line, result, noticed, .. } = test.clone();
+        Self { name, file, line, result, noticed }
     }
 }

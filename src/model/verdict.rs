@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckKind, Finding, Grade, Highlight, LineReport, Outcome, Place, Problem, Rule, Severity, Task, TaskTest,
-    TestCounts,
+    CheckKind, Finding, Grade, Highlight, LineReport, LinkedTest, Outcome, Place, Problem, Rule, Severity, Task,
+    TaskTest, TestCounts,
 };
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -107,6 +107,9 @@ pub struct TaskVerdict {
     /// How many such tests there are, where that was measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test_count: Option<usize>,
+    /// The tests that ran and are linked to its requirements.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub linked_tests: Vec<LinkedTest>,
     /// Why it was skipped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -255,6 +258,7 @@ impl TaskVerdict {
             sources: Vec::new(),
             tests: Vec::new(),
             test_count: None,
+            linked_tests: Vec::new(),
             reason: Some(reason),
             awaiting_review: false,
             change: None,

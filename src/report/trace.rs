@@ -1,10 +1,14 @@
-//! `trace` for a person: each requirement with its tasks and how it stands.
+//! `trace` for a person: each requirement with its status, its tasks and its tests.
 
 use anstyle::Style;
 
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
-use crate::model::trace::{Standing, Trace};
+use crate::model::LinkResult;
+use crate::model::trace::{RequirementTest, Standing, Trace};
 use crate::model::words::{clip, count};
+
+/// The JSON has them all.
+const TESTS_SHOWN: usize = 5;
 
 pub fn render(traces: &[Trace]) -> String {
     let mut page = Page::default();
@@ -25,6 +29,9 @@ pub fn render(traces: &[Trace]) -> String {
             if !tasks.is_empty() {
                 page.line(width + 15, format!("{} {}", paint(DIM, "←"), tasks.join(", ")));
             }
+            for line in test_lines(&row.tests, row.status) {
+                page.line(width + 15, line);
+            }
         }
         page.gap();
     }
@@ -40,6 +47,29 @@ pub fn render(traces: &[Trace]) -> String {
         false => page.line(0, format!("{}: {}", paint(BOLD, count(rows().count(), "requirement")), counts.join(", "))),
     }
     page.finish()
+}
+
+/// Those that failed come first, then those that would notice a fault.
+fn test_lines(tests: &[RequirementTest], status: Standing) -> Vec<String> {
+    if tests.is_empty() && status == Standing::Passing {
+        return vec![paint(WARN, "no linked test")];
+    }
+    let mut tests: Vec<&RequirementTest> = tests.iter().collect();
+    tests.sort_by_key(|test| std::cmp::Reverse((test.result, test.noticed)));
+    let describe = |test: &&RequirementTest| {
+        let style = match test.result {
+            LinkResult::Passed => GOOD,
+            LinkResult::Failed => BAD,
+            LinkResult::Skipped | LinkResult::NotRun => DIM,
+        };
+        let noticed = if test.noticed && test.result == LinkResult::Passed { " and noticed a fault" } else { "" };
+        let place = test.line.map_or_else(|| test.file.clone(), |line| format!("{}:{line}", test.file));
+        let result = paint(style, format!("{}{noticed}", test.result.name()));
+        format!("{} {result}  {}", paint(PLAIN, clip(&test.name, 70)), paint(DIM, place))
+    };
+    let rest = tests.len().checked_sub(TESTS_SHOWN).filter(|rest| *rest > 0);
+    let more = rest.map(|rest| paint(DIM, format!("and {}", count(rest, "more test"))));
+    tests.iter().take(TESTS_SHOWN).map(describe).chain(more).collect()
 }
 
 fn colour(status: Standing) -> Style {

@@ -20,6 +20,7 @@ mod hook;
 mod http;
 mod init;
 mod languages;
+mod links;
 mod linters;
 mod lists;
 mod loading;

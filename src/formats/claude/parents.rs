@@ -78,6 +78,7 @@ fn derive(folder: &Folder, at: usize, children: &BTreeSet<String>, resolver: &mu
     };
     let outcome = if result.passed() { CheckOutcome::Pass } else { CheckOutcome::Fail };
     let record = Record {
+        linked_tests: Vec::new(),
         result,
         timestamp: Record::now(),
         checks: [(DERIVED_CHECK.to_owned(), outcome)].into(),

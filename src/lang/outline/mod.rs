@@ -4,6 +4,7 @@ pub(super) mod assertions;
 pub(super) mod calls;
 pub mod comparison;
 pub(super) mod conditions;
+mod labels;
 mod literals;
 mod mocks;
 mod reader;
@@ -17,6 +18,7 @@ mod words;
 use std::collections::{HashMap, HashSet};
 
 pub use assertions::{Flaw, IdleAssertion};
+pub use labels::{Declaration, Labels};
 pub use literals::ComparedLiteral;
 pub use mocks::{Mock, MockTarget};
 pub use signatures::{Argument, Signature};
@@ -57,6 +59,8 @@ pub struct TestCase {
     pub name: String,
     /// The classes, modules, `describe` blocks or tests around it.
     pub suite: String,
+    /// The same, innermost first.
+    pub around: Vec<Declaration>,
     /// That of its name.
     pub line: u32,
     /// From its first decorator or attribute to its end.
@@ -122,6 +126,12 @@ pub fn outline(file: &Parsed) -> Support<Outline> {
 pub fn outline_as(file: &Parsed, is_test_file: bool) -> Support<Outline> {
     let rules = super::of(file.path()).and_then(|language| language.outline_rules());
     reader::read(file, rules.ok_or_else(|| Unsupported::file_type(file.path()))?, is_test_file)
+}
+
+/// By its path alone.
+pub fn may_hold_tests(path: &str) -> bool {
+    let rules = super::of(path).and_then(|language| language.outline_rules()).filter(|_| comparison::is_ours(path));
+    rules.is_some_and(|rules| rules.has_inline_tests || super::is_test_file(path) || (rules.holds_tests)(path))
 }
 
 /// All but the tests, for any language that has a grammar.

@@ -188,7 +188,8 @@ impl<'a> Reader<'a> {
         let Some(mark) = mark else { return Step::Into };
         let is_of_test = matches!(mark, Mark::Assertion) && site.scope.is_test_code;
         let flaw = is_of_test.then(|| assertions::flaw(&site, self.rules.is_dropped)).flatten();
-        let (marker, at) = (self.marker(node), self.current().1);
+        let statement = ancestors.iter().rev().take(3).find(|it| flaw.is_some() && it.kind() == "expression_statement");
+        let (marker, at) = (self.marker(statement.copied().unwrap_or(node)), self.current().1);
         let scope = &mut self.scopes[at];
         match mark {
             Mark::Assertion => match flaw {

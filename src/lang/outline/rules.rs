@@ -25,6 +25,8 @@ pub struct OutlineRules {
     pub is_table: fn(Node, &[Node], &[u8]) -> bool,
     /// Whether all in a file is test code, though its name does not say so.
     pub holds_tests: fn(&str) -> bool,
+    /// Whether tests may stand in any source file.
+    pub has_inline_tests: bool,
     /// Corrects the outline by what only the whole file shows.
     pub finish: fn(&mut Outline, Node, &[u8]),
 }
@@ -54,6 +56,7 @@ pub const GENERIC: OutlineRules = OutlineRules {
     rows: &[],
     is_table: |_, _, _| false,
     holds_tests: |_| false,
+    has_inline_tests: false,
     finish: |_, _, _| {},
 };
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hasher};
 
-use super::{Argument, IdleAssertion, Marker, Outline, Skip, TestCase, When, Words};
+use super::{Argument, Declaration, IdleAssertion, Marker, Outline, Skip, TestCase, When, Words};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum ScopeKind {
@@ -40,6 +40,12 @@ pub struct Scope {
     pub focus: Option<Marker>,
     /// A `return`, which skips all that this suite declares after it.
     pub exit: Option<Marker>,
+}
+
+impl Scope {
+    fn declaration(&self) -> Declaration {
+        Declaration { name: self.name.clone(), first_line: self.first_line, line: self.line }
+    }
 }
 
 /// Keeps the work for each test bounded.
@@ -94,6 +100,7 @@ fn test(scope: &Scope, scopes: &[Scope], helpers: &HashMap<&str, &Scope>, focus:
     TestCase {
         name: scope.name.clone(),
         suite: suites.join(" > "),
+        around: around[1..].iter().filter(|outer| outer.parent.is_some()).map(|outer| outer.declaration()).collect(),
         line: scope.line,
         first_line: scope.first_line,
         last_line: scope.last_line,

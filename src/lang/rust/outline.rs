@@ -19,6 +19,7 @@ pub const RULES: OutlineRules = OutlineRules {
         "boolean_literal",
     ],
     rows: &[("tuple_expression", "array_expression"), ("struct_expression", "array_expression")],
+    has_inline_tests: true,
     ..GENERIC
 };
 

@@ -29,6 +29,7 @@ fn take(step: Step, state: &State, rules: Rules, review_required: bool, files: u
         Step::EditFiles | Step::Approve | Step::Reject => state.clone(),
         Step::Pass | Step::Fail | Step::MissingTool => {
             let record = Record {
+                linked_tests: Vec::new(),
                 evidence: None,
                 result: if step == Step::Pass { Outcome::Pass } else { Outcome::Fail },
                 timestamp: "now".to_owned(),
