@@ -34,7 +34,7 @@ pub struct Loaded {
 
 /// The folder that a command started in `start` works in.
 pub fn find_root(start: &Path) -> PathBuf {
-    workspace::find_root_among(start, formats::is_project)
+    workspace::find_root(start, formats::is_project)
 }
 
 impl Project {

@@ -8,7 +8,9 @@ use crate::cache::Store;
 use crate::change::{After, Before, Change};
 use crate::config::Config;
 use crate::error::Result;
+use crate::formats::Source;
 use crate::git::{self, Base};
+use crate::model::words::{clip, shell_word};
 use crate::model::{Conclusion, Problem, Spec, Task, Verdict};
 use crate::plan::names_task;
 use crate::workspace::Tree;
@@ -70,8 +72,29 @@ impl Earlier {
         };
         let change = Change::new(self.before, after);
         loaded.warnings.extend(unseen_lists(&change, &loaded.specs));
+        let beyond_search = claims_beyond_search(project, &change, &loaded.specs);
+        loaded.warnings.extend(beyond_search);
         change
     }
+}
+
+/// A change may tick a list that no search finds, or tick one and archive it at once.
+fn claims_beyond_search(project: &Project, change: &Change, specs: &[Spec]) -> Vec<Problem> {
+    let is_claim = |task: &&Task| task.state.status.claims_done();
+    let earlier = change.earlier_specs.iter().flat_map(|spec| &spec.tasks).filter(is_claim);
+    let done_at_base: HashSet<(&String, &String)> = earlier.map(|task| (&task.id, &task.title)).collect();
+    let warning = |source: Source| {
+        let is_new = |task: &&Task| !done_at_base.contains(&(&task.id, &task.title));
+        let spec = source.load(&project.tree, &mut Vec::new());
+        let task = spec.tasks.iter().filter(is_claim).filter(is_new).find(|task| task.state.is_debt())?;
+        let message = format!("task {} is marked done in a list that is not checked", clip(&task.id, 40));
+        let path = shell_word(&source.file);
+        let help = format!("run `autospec verify {path}`, or name it under `verification.lists` or `ignore_lists`");
+        Some(Problem::warning(message, help).at(&task.place))
+    };
+    let changed = change.files.iter().filter(|(_, file)| file.exists);
+    let lists = changed.filter_map(|(path, _)| project.lists.beyond_search(&project.tree, path));
+    lists.filter(|source| specs.iter().all(|spec| spec.file != source.file)).filter_map(warning).collect()
 }
 
 fn unseen_lists(change: &Change, specs: &[Spec]) -> Vec<Problem> {

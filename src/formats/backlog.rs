@@ -38,13 +38,12 @@ impl Format for Backlog {
     }
 
     fn source_at(&self, tree: &Tree, folder: &str) -> Option<Source> {
-        let has_id = |path: &String| {
-            let text = tree.text(path).ok().flatten();
-            text.is_some_and(|text| FrontMatter::of(&text).is_some_and(|front| front.text("id").is_some()))
+        let is_task = |path: &String| {
+            let is_named_like_one = file_name(path).contains(" - ") && !number(id_in_name(path)).is_empty();
+            let has_id = |text: Text| FrontMatter::of(&text).is_some_and(|front| front.text("id").is_some());
+            is_named_like_one || tree.text(path).ok().flatten().is_some_and(has_id)
         };
-        let has_settings = SETTINGS.iter().any(|name| tree.is_file(&join(folder, name)));
-        let paths = task_paths(tree, folder);
-        let is_list = (has_settings && !paths.is_empty()) || paths.iter().any(has_id);
+        let is_list = task_paths(tree, folder).iter().any(is_task);
         is_list.then(|| Source::new(tree, &Self, "backlog", folder, folder))
     }
 
@@ -186,19 +185,13 @@ fn vocabulary(tree: &Tree, source: &Source, problems: &mut Vec<Problem>) -> Voca
 
 /// The last status is done, unless it is one like `Cancelled`. A review claims to be done once the work has begun.
 fn meaning(names: &[String], at: usize) -> Status {
-    let common = common_status(&names[at]);
+    let (common, is_review) = (common_status(&names[at]), fold(&names[at]).contains("review"));
     let is_before_work = names[at..].iter().any(|name| common_status(name) == Status::InProgress);
     match common {
         Status::OnHold | Status::Blocked | Status::InProgress => common,
         _ if at + 1 == names.len() && at > 0 => Status::Done,
-        _ if fold(&names[at]).contains("review") => {
-            if is_before_work {
-                Status::Pending
-            } else {
-                Status::Done
-            }
-        }
-        Status::Done => Status::Done,
+        _ if is_review && is_before_work => Status::Pending,
+        _ if is_review || common == Status::Done => Status::Done,
         _ => Status::Pending,
     }
 }

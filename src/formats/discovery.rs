@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::{Admission, FORMATS, Home, Source, folders, is_within, markdown, parent};
+use super::{Admission, FORMATS, Home, Source, file_name, folders, is_within, markdown, parent};
 use crate::config::Config;
 use crate::git;
 use crate::model::Problem;
@@ -105,6 +105,16 @@ impl Lists {
         };
         let marked = self.found.iter().map(|it| Source { is_taken_in: self.scope.covers(&it.file), ..it.clone() });
         marked.filter(|source| is_read(source) == are_read).collect()
+    }
+
+    /// The list in this file, if it is named like one and the search does not reach it.
+    pub fn beyond_search(&self, tree: &Tree, path: &str) -> Option<Source> {
+        let (stem, _) = file_name(path).rsplit_once('.')?;
+        let is_found = || self.found.iter().any(|source| source.file == path || source.folder == parent(path));
+        let is_named_like_one =
+            ["tasks", "prd"].contains(&&*stem.to_lowercase()) && !path.to_lowercase().ends_with("prd.md");
+        let is_unknown = is_named_like_one && !is_found() && !self.scope.ignores(path);
+        (is_unknown && folders::is_own_work(tree, path)).then(|| source_at(tree, path, &self.scope))?
     }
 
     /// One for each list that is not read, and for each path under `lists` that has none.

@@ -54,6 +54,19 @@ pub fn members(tree: &Tree) -> Vec<String> {
     found
 }
 
+/// Whether a list here would be this project's own work, however deep it lies, and even in an archive.
+pub fn is_own_work(tree: &Tree, path: &str) -> bool {
+    let is_others = |folder: &str| {
+        let name = file_name(folder);
+        is_listed(name) || name == "node_modules" || name.contains("template") || is_separate(tree, folder)
+    };
+    !path.match_indices('/').any(|(at, _)| is_others(&path[..at]))
+}
+
+fn is_listed(name: &str) -> bool {
+    NO_MEMBERS.split_ascii_whitespace().any(|known| known == name)
+}
+
 fn is_separate(tree: &Tree, folder: &str) -> bool {
     has_name(tree, folder, |name| name == ".autospec" || name == ".git")
 }
@@ -67,7 +80,7 @@ fn may_hold_members(folder: &str) -> bool {
     let name = file_name(folder);
     // OpenSpec has `specs` folders of its own, which hold requirements.
     let is_tools_own = name.starts_with('_') || name == "openspec";
-    !is_shelved(folder) && !is_tools_own && !NO_MEMBERS.split_ascii_whitespace().any(|known| known == name)
+    !is_shelved(folder) && !is_tools_own && !is_listed(name)
 }
 
 fn is_shelved(folder: &str) -> bool {

@@ -130,10 +130,10 @@ fn write_status(entry: &mut Map<String, Value>, task: &Task, change: &Change) {
     if !has(PASSES) && has("status") {
         return Vocabulary::of(&STATUSES).write_entry(entry, task, new.status);
     }
+    if new.status == Status::Unknown {
+        return;
+    }
     if new.status.claims_done() != task.state.status.claims_done() || task.state.status == Status::Unknown {
-        if new.status == Status::Unknown {
-            return;
-        }
         edit::set(entry, PASSES, new.status.claims_done());
     }
     let shown = if new.status.claims_done() { Status::Done } else { Status::Pending };

@@ -164,7 +164,7 @@ impl<'a> List<'a> {
             self.reader.warn(&node.span, "this is no mapping, so it is not read as a task", help);
             return None;
         }
-        let written = node.text_at("id").map_or_else(|| (position + 1).to_string(), str::to_owned);
+        let written = node.text_at("id").map_or_else(|| (position + 1).to_string(), without_point);
         // Some subtasks store their whole id.
         let parent = prefix.rsplit(':').next().unwrap_or_default();
         let own = written.strip_prefix(parent).unwrap_or(&written);
@@ -175,7 +175,11 @@ impl<'a> List<'a> {
         task.rules.optional = task.state.status == Status::OnHold;
         task.criteria.extend(node.text_at("testStrategy").map(str::to_owned));
         task.dependencies = self.reader.mentions_at(node, "dependencies");
-        let files = node.list_at("relevantFiles").iter().filter(|file| file.text_at("action") != Some("reference"));
+        task.dependencies.iter_mut().for_each(|on| on.text = without_point(&on.text));
+        let files = ["relevantFiles", "files"]
+            .iter()
+            .flat_map(|key| node.list_at(key))
+            .filter(|file| file.text_at("action") != Some("reference"));
         let paths = files.filter_map(|file| Some((file, normalize(file.text().or(file.text_at("path"))?)?)));
         task.hints = paths.map(|(file, path)| self.reader.mention(file, &path)).collect();
         Some(task)
@@ -190,4 +194,9 @@ fn depend_on_subtasks(task: &mut Task, subtasks: &[Task]) {
         let needed = subtasks.iter().filter(|subtask| !subtask.rules.optional);
         task.dependencies.extend(needed.map(|subtask| Mention { text: subtask.id.clone(), place: task.place.clone() }));
     }
+}
+
+/// Some programs save the number 1 as `1.0`. No subtask has the number 0.
+fn without_point(id: &str) -> String {
+    id.strip_suffix(".0").unwrap_or(id).to_owned()
 }

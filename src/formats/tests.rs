@@ -101,7 +101,7 @@ fn backlog_goes_by_its_configured_statuses_and_its_completed_folder() {
     let (spec, problems) = load(&[
         ("backlog.config.yml", "backlog_directory: plan\nstatuses: [Ideas, Design review, Doing, In Review, Live]\n"),
         ("plan/tasks/back-1 - A.md", &task(1, "live")),
-        ("plan/tasks/back-2 - A.md", &task(2, "In Review")),
+        ("plan/tasks/back-2 - A.md", &task(2, "In Review").replace('\n', "\r")),
         ("plan/tasks/back-3 - A.md", &task(3, "Design review")),
         ("plan/completed/back-4 - A.md", &task(4, "Ideas")),
         ("plan/tasks/back-5 - A.md", depending),
@@ -136,8 +136,7 @@ fn a_story_states_its_status_in_many_ways_and_only_those_words_change() {
 
 #[test]
 fn a_story_claims_to_be_done_if_either_file_says_so() {
-    let sprint =
-        "development_status:\n  epic-1: done\n  1-1-sum: 'review' # Ann\n  1-2-tax: backlog\n  1-3-ship: done\n";
+    let sprint = "story_location: {project-root}/a\ndevelopment_status:\n  epic-1: done\n  epic-1: done\n  1-1-sum: 'review' # Ann\n  1-2-tax: backlog\n  1-3-ship: done\n";
     let files = [
         ("_bmad-output/implementation-artifacts/sprint-status.yaml", sprint),
         ("_bmad-output/implementation-artifacts/stories/1-1-sum-up.md", "# Story 1.1: Sum\n\nStatus: drafted\n"),
@@ -148,12 +147,24 @@ fn a_story_claims_to_be_done_if_either_file_says_so() {
 
     assert_eq!(statuses(&spec), ["1.1 Done", "spec-round Done"]);
     assert!(
-        problems.len() == 1 && problems[0].contains(":5: 1-3-ship is marked `done` but has no story"),
+        problems.len() == 1 && problems[0].contains(":7: 1-3-ship is marked `done` but has no story"),
         "{problems:?}"
     );
     let reopened = [sprint.replace("review", "in-progress"), files[1].1.replace("drafted", "in-progress")];
     assert_eq!(moved(&files, &[Status::InProgress])[..2], reopened);
     assert_eq!(moved(&files, &[Status::InProgress, Status::Done])[..2], [sprint, files[1].1]);
+}
+
+#[test]
+fn a_story_has_its_id_from_its_name_or_its_heading() {
+    let (spec, _) = load(&[
+        ("docs/stories/2.6a.story.md", "---\nstory:\n  epic: 2\n  status: Done\n---\n"),
+        ("docs/stories/story-2.6.1-sum.md", "# Story: Sum\n- [ ] Write it\n"),
+        ("docs/stories/2-6a-code-review.md", "# Story 2.6a: Review\n"),
+        ("docs/stories/01-25.1-tax.md", "# Story 25.1 — Tax\nStatus: Draft\n"),
+        ("docs/stories/2026-01-02-notes.md", "# Notes\nStatus: Done\n"),
+    ]);
+    assert_eq!(statuses(&spec), ["2.6a Done", "2-6a-code-review Absent", "2.6.1 Pending", "25.1 Pending"]);
 }
 
 #[test]

@@ -18,14 +18,9 @@ pub use tree::{MAX_FILE_BYTES, Tree};
 
 use std::path::{Path, PathBuf};
 
-/// For a caller that knows no formats.
-pub fn find_root(start: &Path) -> PathBuf {
-    find_root_among(start, |_| false)
-}
-
 /// The nearest folder upward with `.autospec/`, else the nearest in the repository that `is_project`, else the git root,
 /// else `start`.
-pub fn find_root_among(start: &Path, is_project: impl Fn(&Path) -> bool) -> PathBuf {
+pub fn find_root(start: &Path, is_project: impl Fn(&Path) -> bool) -> PathBuf {
     // The older program keeps its state in `~/.autospec`, which makes no project of a home folder.
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
     let marked = |folder: &&Path| {

@@ -34,7 +34,7 @@ impl Story {
         let lines = outline::lines_from(text, front.as_ref().map_or(text.start(), |front| front.end));
         let heading = lines.iter().find(|line| matches!(line.role, Role::Heading(1 | 2)));
         let (headed_id, title) = heading.map_or((None, ""), split_heading);
-        let in_front = front.as_ref().and_then(|front| front.scalar("status"));
+        let in_front = front.as_ref().and_then(status_in_front);
         let is_spec = stem(&text.name).starts_with("spec-") && in_front.is_some();
         let in_body = status::find(&lines).map(|span| (text.content[span.clone()].to_owned(), span));
         let stated = |is_front_matter| move |(word, span)| Stated { word, span, is_front_matter };
@@ -48,7 +48,10 @@ impl Story {
         if !is_story && !is_listed && !is_spec {
             return None;
         }
-        let id = named_id.or(headed_id).unwrap_or_else(|| stem(&text.name).to_owned());
+        // A name like `02-25.1-sum.md` starts with the order of work.
+        let headed_and_named =
+            headed_id.clone().filter(|id| id.contains('.') && stem(&text.name).contains(&format!("-{id}-")));
+        let id = headed_and_named.or(named_id).or(headed_id).unwrap_or_else(|| stem(&text.name).to_owned());
         let in_front = |key| front.as_ref().and_then(|front| front.text(key));
         let task = Task {
             title: in_front("title").unwrap_or_else(|| title.to_owned()),
@@ -63,10 +66,10 @@ impl Story {
     }
 
     /// With the lines of its list of files.
-    pub fn into_file(self, in_sprint: Option<Mark>) -> (TaskFile, Vec<String>) {
+    pub fn into_file(self, in_sprint: Vec<Mark>) -> (TaskFile, Vec<String>) {
         let place = self.text.place(self.status.as_ref().map_or(0, |stated| stated.span.start));
         let own = self.status.map(|Stated { word, span, is_front_matter }| {
-            let version = match (is_front_matter, in_sprint.is_some() || word.starts_with(char::is_lowercase)) {
+            let version = match (is_front_matter, !in_sprint.is_empty() || word.starts_with(char::is_lowercase)) {
                 (true, _) if stem(&self.text.name).starts_with("spec-") => Version::Spec,
                 (_, true) => Version::Six,
                 (_, false) => Version::Four,
@@ -79,6 +82,11 @@ impl Story {
         let unmarked = if self.has_open_box { Status::Pending } else { Status::Absent };
         (TaskFile { task, marks, unmarked, is_filed_as_done: false }, self.file_list)
     }
+}
+
+fn status_in_front(front: &FrontMatter) -> Option<(String, Range<usize>)> {
+    let under_story = || front.mappings().find(|(key, _)| key.eq_ignore_ascii_case("story"))?.1.scalar("status");
+    front.scalar("status").or_else(under_story)
 }
 
 /// For a file that is no story, but whose front matter says that it is finished work.
@@ -107,18 +115,14 @@ pub fn id_in_name(path: &str) -> Option<String> {
     let id = format!("{letter}{epic}.{}{}", digits.parse::<u32>().ok()?, &story[digits.len()..]);
     // After a hyphen, a third number is as likely the start of the title.
     let is_dotted = name[letter.len()..].starts_with(&format!("{written_epic}.{story}."));
-    Some(
-        parts
-            .next()
-            .and_then(|third| third.parse::<u32>().ok())
-            .filter(|_| is_dotted)
-            .map_or(id.clone(), |third| format!("{id}.{third}")),
-    )
+    let third = parts.next().and_then(|third| third.parse::<u32>().ok()).filter(|_| is_dotted);
+    Some(third.map_or_else(|| id.clone(), |third| format!("{id}.{third}")))
 }
 
 /// The id and title of `Story 1.2: Sum the cart`.
 fn split_heading<'a>(line: &Line<'a>) -> (Option<String>, &'a str) {
-    let Some((label, title)) = line.text.split_once([':', '：']).filter(|_| starts_with(line, "Story")) else {
+    let Some((label, title)) = line.text.split_once([':', '：', '—', '–']).filter(|_| starts_with(line, "Story"))
+    else {
         return (None, line.text);
     };
     let id = label.split_whitespace().nth(1).filter(|word| word.contains(|c: char| c.is_ascii_digit()));

@@ -104,3 +104,16 @@ fn an_openspec_task_may_cite_a_renamed_or_a_standing_requirement() {
 
     assert_eq!(project.verify(&[]).exits(1).results(), ["pass", "pass", "fail"]);
 }
+
+#[test]
+fn a_list_that_is_ticked_and_archived_in_one_change_gets_a_warning() {
+    let (list, archived) = ("openspec/changes/cart/tasks.md", "openspec/changes/archive/2026-01-02-cart/tasks.md");
+    let project = Project::empty().config(json!({"checks": {"lint": "true"}}));
+    let project = project.file(list, "- [x] 1.1 Sum\n- [ ] 1.2 Tax\n").branch();
+    project.remove(list);
+
+    let project = project.file(archived, "- [x] 1.1 Sum\n- [x] 1.2 Tax\n");
+    project.run(&["--changed"]).exits(0).says("task 1.2 is marked done in a list that is not checked");
+    project.run(&[archived]).exits(0);
+    project.run(&["--changed"]).exits(0).omits("not checked");
+}

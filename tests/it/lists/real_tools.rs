@@ -16,7 +16,7 @@ fn task_master() {
         return;
     }
     const LIST: &str = ".taskmaster/tasks/tasks.json";
-    let task = |id: u32, status: &str| json!({"id": id, "title": format!("Part {id}"), "description": "a", "status": status, "dependencies": []});
+    let task = |id: u32, status: &str| json!({"id": id, "title": format!("Part {id}"), "description": "a", "priority": "low", "status": status, "dependencies": []});
     let (mut first, mut subtask) = (task(1, "review"), task(1, "done"));
     (first["verification"], subtask["verification"]) = (lint("test -e ok"), lint("test -e ok"));
     first["subtasks"] = json!([subtask]);
@@ -45,7 +45,8 @@ fn backlog() {
         return;
     }
     let settings = "project_name: shop\nstatuses: [\"To Do\", \"In Progress\", \"Done\"]\nremote_operations: false\n";
-    let project = Project::enhanced().file("backlog/config.yml", settings).commit();
+    let project =
+        Project::enhanced().file("backlog/config.yml", settings).file("backlog/completed/.gitkeep", "").commit();
     let backlog = |args: &[&str]| tool(&project, "backlog", args);
     backlog(&["task", "create", "Sum the cart", "--status", "Done", "--ac", "It rounds"]);
     project.write(
@@ -62,5 +63,5 @@ fn backlog() {
     backlog(&["task", "complete", "1"]);
     let status = project.verify(&["status"]).exits(0).json();
     assert_eq!((&status["summary"]["verified"], &status["warnings"]), (&json!(1), &json!([])));
-    assert_eq!(std::fs::read_dir(project.root.join("backlog/completed")).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(project.root.join("backlog/completed")).unwrap().count(), 2);
 }

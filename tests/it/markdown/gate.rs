@@ -85,14 +85,11 @@ fn generate_gives_a_checklist_a_working_gate() {
 
 #[test]
 fn generate_declares_no_guess_at_where_a_file_will_be() {
-    let project = Project::enhanced().file(LIST, "- [ ] T001 Write `usage.md` and docs/cart.md\n");
+    let project =
+        rust_crate(Project::enhanced()).file(LIST, "- [ ] T001 Write `usage.md`, docs/cart.md and src/sign.rs\n");
 
     project.run(&["generate"]).exits(0);
-    project.write("docs/usage.md", "");
-    project.write("docs/cart.md", "");
-    project.edit(LIST, "[ ]", "[x]");
-    project.verify(&[]).exits(0);
-    assert_eq!(stored(&project)["verification"]["files"], json!(["docs/cart.md"]));
+    assert_eq!(stored(&project)["verification"]["files"], json!(["docs/cart.md", "src/sign.rs"]));
 }
 
 #[test]
@@ -100,12 +97,12 @@ fn a_newly_ticked_task_must_prove_its_change() {
     let project = Project::empty()
         .config(json!({"level": "full", "checks": {"tests": "grep -q new shop/sum.py"}}))
         .file(LIST, "- [ ] T001 Sum in sum.py\n- [ ] T002 Tax in tax.py\n")
-        .file("shop/sum.py", "old\n")
-        .file("shop/tax.py", "old\n")
+        .file("shop/sum.py", "def total():\n    return old\n")
+        .file("shop/tax.py", "def tax():\n    return old\n")
         .branch()
         .file(LIST, "- [x] T001 Sum in sum.py\n- [x] T002 Tax in tax.py\n")
-        .file("shop/sum.py", "new\n")
-        .file("shop/tax.py", "new\n");
+        .file("shop/sum.py", "def total():\n    return new\n")
+        .file("shop/tax.py", "def tax():\n    return new\n");
 
     let run = project.verify(&["--since", "main"]).exits(1);
     assert_eq!(["T001", "T002"].map(|id| run.check(id, "proof")["result"].clone()), ["pass", "fail"]);
