@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::git;
 use crate::lang::is_source;
+use crate::lang::project::Dependencies;
 use crate::model::pattern::{Pattern, normalize};
 use crate::model::{Absence, Mention, Missing, Task, TaskFiles};
 
@@ -19,6 +20,7 @@ pub struct Resolver<'a> {
     folders: HashMap<(String, bool), Arc<BTreeSet<String>>>,
     sets: HashMap<[Vec<String>; 2], AllAndSources>,
     tracked_despite_rules: OnceLock<BTreeSet<String>>,
+    dependencies: OnceLock<Dependencies>,
 }
 
 impl<'a> Resolver<'a> {
@@ -30,6 +32,7 @@ impl<'a> Resolver<'a> {
             folders: HashMap::new(),
             sets: HashMap::new(),
             tracked_despite_rules: OnceLock::new(),
+            dependencies: OnceLock::new(),
         }
     }
 
@@ -41,6 +44,8 @@ impl<'a> Resolver<'a> {
                 match self.find(&path.text) {
                     Ok(_) => kept.push(path.text.clone()),
                     Err(Absence::OutsideRoot) if !declared => {}
+                    Err(Absence::Unexplained) if task.asks_to_remove(&path.text) => {}
+                    Err(Absence::Unexplained) if !declared && self.is_library(&path.text) => {}
                     Err(why) => missing.push(Missing { path: path.clone(), declared, why }),
                 }
             }
@@ -61,6 +66,15 @@ impl<'a> Resolver<'a> {
 
     pub fn union<'p>(&mut self, paths: impl IntoIterator<Item = &'p String>) -> BTreeSet<String> {
         paths.into_iter().filter_map(|path| self.find(path).ok()).flat_map(|files| files.to_vec()).collect()
+    }
+
+    /// A name such as `chart.js` reads like that of a source file.
+    fn is_library(&mut self, name: &str) -> bool {
+        if name.contains('/') || !is_source(name) {
+            return false;
+        }
+        let files = self.folder(".", true);
+        self.dependencies.get_or_init(|| Dependencies::of(self.root, &files)).have(name)
     }
 
     fn find(&mut self, path: &str) -> Found {

@@ -1,9 +1,11 @@
 //! A folder that one toolchain builds. A repository may hold several.
 
+mod dependencies;
 mod listing;
 mod task_runner;
 mod toolchain;
 
+pub use dependencies::Dependencies;
 pub use listing::{Listing, join, split, stem_and_extension};
 pub use task_runner::{TaskRunner, package_program};
 pub use toolchain::{Commands, KINDS, Toolchain, with_paths};
@@ -196,20 +198,6 @@ fn is_program(path: &Path) -> bool {
 fn is_aside(manifest: &str) -> bool {
     let mut folders = manifest.split('/').rev().skip(1);
     is_test_file(manifest) || folders.any(|f| SIDE_FOLDERS.contains(&f) || f.starts_with(['.', '_']))
-}
-
-/// Whether a bare name such as `html2pdf.js` is that of a package on which the repository depends.
-/// `files` are all of its files.
-pub fn is_dependency(name: &str, root: &Path, files: &BTreeSet<String>) -> bool {
-    let extension = stem_and_extension(name).1;
-    let Some(toolchain) = toolchains().find(|known| known.extensions().contains(&extension)) else { return false };
-    let is_manifest = |file: &&String| toolchain.manifests().contains(&split(file).1);
-    let listing = Listing::new(root, files.iter().filter(is_manifest).cloned().collect());
-    // Registries spell `Sortable.js` as `sortablejs`, and `core.js` as `core-js`.
-    let fold = |name: &str| split(name).1.to_lowercase().replace(['.', '-', '_'], "");
-    let folders: BTreeSet<&str> = listing.below(".").map(|manifest| split(manifest).0).collect();
-    let projects = folders.into_iter().map(|folder| Subproject::at(toolchain, folder, &listing));
-    projects.flat_map(|project| toolchain.dependencies(&project)).any(|dependency| fold(&dependency) == fold(name))
 }
 
 /// Of several tests with the right name, those that share a folder's name with `source`, else all.
