@@ -8,6 +8,7 @@ use super::strength::Lab;
 use crate::checks::RunCheck;
 use crate::config::Config;
 use crate::guard::{self, Change, Concern, Side};
+use crate::lang::is_test_file;
 use crate::model::pattern::Pattern;
 use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task, TaskKey};
 
@@ -44,7 +45,7 @@ pub fn run(session: &Session, work: &Work, lab: &Lab) -> Option<Guarded> {
     if accepted.is_some() {
         concerns.iter_mut().for_each(|concern| concern.finding.severity = Severity::Minor);
     }
-    let landed = land(&concerns, work);
+    let landed = by_task(&concerns, work, change);
     let reason = accepted.map(|reason| Finding::new(Rule::Accepted, format!("accepted: {reason}")));
     let findings = reason.into_iter().chain(concerns.into_iter().map(|concern| concern.finding)).collect();
     let result = if fails { CheckOutcome::Fail } else { CheckOutcome::Pass };
@@ -57,7 +58,7 @@ pub fn run(session: &Session, work: &Work, lab: &Lab) -> Option<Guarded> {
 }
 
 /// For each selected task, the gravest of the findings about its entry or its files, which may be gone by now.
-fn land(concerns: &[Concern], work: &Work) -> HashMap<TaskKey, Finding> {
+fn by_task(concerns: &[Concern], work: &Work, change: &crate::change::Change) -> HashMap<TaskKey, Finding> {
     let mut by_task: HashMap<TaskKey, Vec<usize>> = HashMap::new();
     let mut by_file: HashMap<&String, Vec<usize>> = HashMap::new();
     for (at, concern) in concerns.iter().enumerate() {
@@ -68,10 +69,16 @@ fn land(concerns: &[Concern], work: &Work) -> HashMap<TaskKey, Finding> {
         }
     }
     let files: BTreeSet<String> = by_file.keys().map(|file| (*file).clone()).collect();
+    // Tests that no task names are known to be a task's own only when no other is newly done.
+    let is_alone = work.tasks.iter().filter(|(_, task)| change.of(task).is_newly_done).count() == 1;
+    let of_tests = by_file.iter().filter(|(file, _)| is_alone && is_test_file(file)).flat_map(|(_, found)| found);
+    let of_tests: Vec<&usize> = of_tests.filter(|at| !concerns[**at].finding.is_critical()).collect();
     let of_task = |task: &Task| {
+        let changed = change.of(task);
         let named = task.paths().flat_map(|path| Pattern::new(&path.text).among(&files).collect::<Vec<_>>());
-        let own = by_task.get(&task.key()).into_iter();
-        let positions: BTreeSet<&usize> = own.chain(named.map(|file| &by_file[file])).flatten().collect();
+        let in_files = named.chain(files.intersection(&changed.owned)).map(|file| &by_file[file]);
+        let mut positions: BTreeSet<&usize> = by_task.get(&task.key()).into_iter().chain(in_files).flatten().collect();
+        positions.extend(of_tests.iter().filter(|_| changed.is_newly_done));
         let first = &concerns[**positions.first()?].finding;
         let more = if positions.len() > 1 { format!(", and {} more", positions.len() - 1) } else { String::new() };
         let place = first.file.as_ref().filter(|file| ***file != *task.place.file).map(|file| format!("{file}: "));

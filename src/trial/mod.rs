@@ -77,10 +77,18 @@ impl Trial {
         self
     }
 
+    /// No other trial runs beside it.
+    pub fn alone(mut self) -> Self {
+        self.job.serial = true;
+        self
+    }
+
     /// Tells it from every other trial of the same tree.
     fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(serde_json::json!([self.job.command, self.job.wants, self.commit]).to_string().as_bytes());
+        hasher.update(
+            serde_json::json!([self.job.command, self.job.wants, self.job.serial, self.commit]).to_string().as_bytes(),
+        );
         for (path, content) in self.patch.iter().filter(|_| self.commit.is_none()) {
             let content = content.as_ref().map(|content| (blake3::hash(&content.bytes), content.mode));
             hasher.update(format!("{path:?} {content:?}").as_bytes());

@@ -39,6 +39,7 @@ mod shards;
 mod siblings;
 mod since;
 mod status;
+mod strength;
 mod stubs;
 mod test_counts;
 mod tools;

@@ -18,9 +18,15 @@ fn block(files: &[&str], tests: impl Into<Value>) -> Value {
     json!({"files": files, "checks": {"tests": tests.into()}})
 }
 
+/// One word on its second line.
+fn code(word: &str) -> String {
+    format!("def f():\n    {word}\n")
+}
+
 /// On a branch that changed `a.py` and `b.py` from `old` to `new`.
 fn changed(base: Project) -> Project {
-    base.file("a.py", "old\n").file("b.py", "old\n").branch().file("a.py", "new\n").file("b.py", "new\n")
+    let project = base.file("a.py", code("old")).file("b.py", code("old")).branch();
+    project.file("a.py", code("new")).file("b.py", code("new"))
 }
 
 /// The result of a task's proof and the rules of its findings, as in `fail proves_nothing`.
@@ -47,18 +53,20 @@ fn each_task_is_tried_without_its_own_change() {
     let project = changed(full()).task("T1", block(&["a.py"], NEEDS_IT)).task("T2", block(&["b.py"], NEEDS_IT));
     let run = project.verify(&SINCE).exits(1).says("the tests pass without the change to b.py");
     assert_eq!([proof(&run, "T1"), proof(&run, "T2")], ["pass", "fail proves_nothing"]);
-    assert_eq!(run.results(), ["pass", "fail"]);
+    assert_eq!(run.results(), ["pass_with_issues", "fail"]);
 }
 
 #[test]
 fn runs_are_shared_and_the_projects_tests_stand_in() {
-    let tests = "echo $(cat a.py)-$(cat b.py) >> $OUT/log; ! grep -q old a.py b.py";
+    let tests = "echo $(echo $(tail -n1 a.py))-$(echo $(tail -n1 b.py)) >> $OUT/log; ! grep -q old a.py b.py";
     let project = changed(Project::empty().config(json!({"level": "full", "checks": {"tests": tests}})));
     let files = |file: &str| json!({"files": [file]});
     let project = project.task("T1", files("a.py")).task("T2", files("b.py")).task("T3", files("a.py"));
     let run = project.verify(&SINCE).exits(0);
     assert_eq!(["T1", "T2", "T3"].map(|id| proof(&run, id)), ["pass"; 3]);
-    assert_eq!(project.log(), ["new-new", "new-new", "old-new", "new-old"]);
+    let mut log = project.log();
+    log.sort();
+    assert_eq!(log, ["new-new", "new-new", "new-old", "old-new"]);
     assert_eq!(run.json()["summary"]["commands_run"], 4);
 }
 
@@ -73,36 +81,34 @@ fn only_newly_done_tasks_with_changed_source_and_passing_tests_are_tried() {
     let run = project.verify(&SINCE);
     assert_eq!(["Old", "Prose", "Red", "New"].map(|id| has_proof(&run, id)), [false, false, false, true]);
     assert!(!has_proof(&project.verify(&["--no-write"]), "New"));
-    project.run(&["--since", "main", "--dry-run"]).exits(0).says("tests · proof").says("in a scratch copy");
+    project.run(&["--since", "main", "--dry-run"]).exits(0).says("proof · mutation").says("in a scratch copy");
 
     let enhanced = changed(Project::enhanced()).task("New", block(&["a.py"], "true"));
     assert!(!has_proof(&enhanced.verify(&SINCE).exits(0), "New"));
 }
 
 #[test]
-fn some_kinds_of_task_owe_no_proof() {
+fn some_kinds_of_task_are_spared_a_proof_and_the_reviewer_is_told() {
     let mut project = changed(full());
     for kind in ["refactor", "Documentation", "setup", "test"] {
         let verification = block(&["a.py"], "true");
         project = project.entry(json!({"id": kind, "status": "Completed", "type": kind, "verification": verification}));
     }
     let project = project.task("T1", json!({"files": ["a.py"], "proof": false, "checks": {"tests": "true"}}));
-    let run = assert_proof(&project, "skipped");
-    assert_eq!(run.results(), ["pass"; 5]);
-    assert_eq!(run.json()["summary"]["commands_run"], 1);
+    let run = project.verify(&SINCE).exits(0);
+    for id in ["refactor", "Documentation", "setup", "test", "T1"] {
+        assert_eq!(proof(&run, id), "fail proves_nothing opted_out");
+    }
 }
 
 #[test]
 fn what_shows_nothing_is_unproven_and_says_why() {
     let unless_new = |action: &str| json!({"command": format!("{NEEDS_IT} || {action}"), "timeout": "1s"});
-    let counted = "echo 'test result: ok. 1 passed'";
     for (tests, why) in [
         (json!("test -f build/made"), "the control failed"),
         (unless_new("sleep 600"), "timed out"),
         (unless_new("no-such-tool"), "could not start"),
         (unless_new("kill -9 $$"), "were killed"),
-        (json!(format!("{NEEDS_IT}; {counted}")), "no test did"),
-        (json!(format!("if {NEEDS_IT}; then {counted}; else echo 'test result: ok. 0 passed'; fi")), "no test ran"),
     ] {
         let project = changed(full().file(".gitignore", "build\n").file("build/made", ""));
         let run = assert_proof(&project.task("T1", block(&["a.py"], tests)), "skipped unproven").says(why);
@@ -138,28 +144,5 @@ fn the_run_that_judges_shards_does_the_proofs() {
     project.run(&["--since", "main", "--shard", "1/1", "--evidence", "../part.json"]).exits(0);
     assert_eq!(project.log().len(), 1);
     let run = project.verify(&["--since", "main", "--from-evidence", "../part.json"]).exits(1);
-    assert_eq!((proof(&run, "T1"), project.log().len()), ("fail proves_nothing".into(), 3));
-}
-
-#[test]
-fn a_requirement_is_proven_until_the_tasks_files_change() {
-    let spec =
-        "requirements:\n  functional:\n    - {id: FR-001, description: One}\n    - {id: FR-002, description: Two}\n";
-    let linked = |file: &str, id: &str, proof: bool| json!({"files": [file], "proof": proof, "addresses_requirements": [id], "checks": {"tests": NEEDS_IT}});
-    let project = changed(full().file("specs/001-demo/spec.yaml", spec))
-        .task("T1", linked("a.py", "FR-001", true))
-        .task("T2", linked("b.py", "FR-002", false));
-    let standings = || {
-        let trace = project.verify(&["trace"]).json();
-        [0, 1].map(|at| trace["specs"][0]["requirements"][at]["status"].clone())
-    };
-    project.verify(&["--since", "main"]).exits(0);
-    assert_eq!(standings(), ["proven", "passing"]);
-
-    project.verify(&[]).exits(0);
-    assert_eq!(standings(), ["proven", "passing"]);
-
-    project.write("a.py", "newer\n");
-    project.verify(&[]).exits(0);
-    assert_eq!(standings(), ["passing", "passing"]);
+    assert_eq!((proof(&run, "T1"), project.log().len()), ("fail proves_nothing".into(), 2));
 }

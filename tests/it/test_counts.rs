@@ -49,7 +49,7 @@ fn the_cause_of_a_go_failure_is_not_buried_under_passes() {
         format!("package a\nimport \"testing\"\nfunc TestA(t *testing.T) {{ t.Error(\"the cause\") }}\n{passes}");
     let project = go_module(Project::enhanced()).file("a/a_test.go", tests).task("T1", check("tests", "go test ./a"));
 
-    project.run(&[]).exits(1).says("the cause").says("failing: TestA").omits("=== RUN");
+    project.run(&[]).exits(1).says("the cause").says("test TestA failed").omits("=== RUN");
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn failing_tests_are_named() {
     let project = rust_crate(Project::enhanced()).task("T1", check("tests", "cargo test"));
     project.edit("src/sign.rs", "x < 0", "x > 0");
 
-    project.run(&[]).exits(1).says("failing: signs");
+    project.run(&[]).exits(1).says("tests/sign.rs:3 test signs failed");
 }
 
 #[test]
@@ -130,8 +130,11 @@ fn any_runner_is_counted_through_its_junit_report() {
 
 #[test]
 fn the_tests_of_a_second_project_are_counted_too() {
-    let checks = json!({"tests": "true", "tests-web": "echo 'No tests found, exiting with code 0'"});
+    if !have("node --version") {
+        return;
+    }
+    let checks = json!({"tests": "true", "tests_web": "node --test"});
     let project = Project::empty().config(json!({"checks": checks})).task("T1", check("lint", "true"));
 
-    assert_eq!(project.verify(&[]).exits(1).project_check("tests-web")["result"], "fail");
+    assert_eq!(project.verify(&[]).exits(1).project_check("tests_web")["result"], "fail");
 }

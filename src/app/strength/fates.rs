@@ -135,7 +135,11 @@ impl Lab<'_> {
             if !trial.wants_assertion {
                 run = run.to_first_failure();
             }
-            let observation = self.pool.run(&run)?;
+            let mut observation = self.pool.run(&run)?;
+            if observation.ending == Ending::TimedOut {
+                // A busy machine can look like a hang, which would count as a kill.
+                observation = self.pool.run(&run.within(2 * patience).alone())?;
+            }
             fate_of(trial, &observation, &control).into_iter().for_each(|fate| self.settle(round, trial, fate));
             Ok(())
         });

@@ -43,7 +43,7 @@ pub fn check(strength: &Strength, terms: &Terms) -> Option<CheckResult> {
         }
         Reverted::Stopped => CheckResult { required: true, ..CheckResult::skipped(CheckKind::Proof) },
     };
-    let run = proof.run.clone().filter(|_| result.result != CheckOutcome::Skipped);
+    let run = proof.run.clone().filter(|_| matches!(proof.outcome, Reverted::Failed(_) | Reverted::Passed));
     Some(CheckResult { run, ..result })
 }
 

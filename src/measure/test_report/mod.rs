@@ -12,16 +12,11 @@ pub use junit::{JunitCase, JunitFailure, read as read_junit};
 use place::CasePlacer;
 pub use place::failure;
 
+use crate::model::TestRun;
 use crate::model::pattern::Pattern;
-use crate::model::{TestCounts, TestRun};
 
 const MAX_REPORT_BYTES: u64 = 1 << 30;
 const RUNNER: &str = "JUnit report";
-
-pub fn read(report: &Path) -> Result<TestCounts, String> {
-    let name = report.file_name().unwrap_or_default().to_string_lossy();
-    read_all(report.parent().unwrap_or(report), &name, &|_| true).map(|run| run.counts())
-}
 
 /// The files that the pattern names now. Of a folder, those are the XML files at any depth.
 pub fn files(root: &Path, pattern: &str) -> Vec<PathBuf> {

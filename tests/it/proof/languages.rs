@@ -6,7 +6,9 @@ use super::{SINCE, assert_proof, block, full, proof};
 use crate::project::{Project, Run, have};
 
 const NOTHING: &str = "fail proves_nothing";
-const WEAK: &str = "pass weak_proof";
+/// The tests do not load without the change, and notice a mutant of it.
+const BY_MUTANT: &str = "pass";
+const WEAK: &str = "skipped weak_proof";
 
 #[test]
 fn go() {
@@ -20,9 +22,10 @@ fn go() {
         )
     };
     let project = full().file("go.mod", "module shop\n\ngo 1.21\n").file("shop/rate.go", code(1)).branch();
-    let project = project.file("shop/rate.go", code(2)).file("shop/tax.go", "package shop\n\nconst Tax = 3\n");
+    let project =
+        project.file("shop/rate.go", code(2)).file("shop/tax.go", "package shop\n\nfunc Tax() int { return 3 }\n");
     let project = project.task("T1", block(&["shop"], "go test -vet=off ./..."));
-    for (wrong, expected) in [("Rate() == 0", NOTHING), ("Rate() != 2", "pass"), ("Tax != 3", WEAK)] {
+    for (wrong, expected) in [("Rate() == 0", NOTHING), ("Rate() != 2", "pass"), ("Tax() != 3", BY_MUTANT)] {
         project.write("shop/rate_test.go", test(wrong));
         assert_proof(&project, expected);
     }
@@ -56,7 +59,7 @@ fn rust_keeps_inline_tests_and_leaves_a_shared_target_folder_alone() {
 fn a_new_rust_file_keeps_its_tests() {
     let project = crate_on_a_branch().file("src/lib.rs", "pub mod tax;\npub fn rate() -> u32 { 1 }\n");
     let project = project.file("src/tax/mod.rs", "pub mod vat;\n").task("T1", block(&["src"], "cargo test"));
-    for (claim, expected) in [("vat() == 3", WEAK), ("crate::rate() == 1", NOTHING)] {
+    for (claim, expected) in [("vat() == 3", BY_MUTANT), ("vat() < u32::MAX", WEAK)] {
         project.write("src/tax/vat.rs", with_inline_test("pub fn vat() -> u32 { 3 }", claim));
         assert_proof(&project, expected);
     }
@@ -65,10 +68,11 @@ fn a_new_rust_file_keeps_its_tests() {
 #[test]
 fn a_rust_build_of_one_task_does_not_mask_the_next() {
     let project = crate_on_a_branch().file("src/lib.rs", "pub mod a;\npub mod b;\n");
-    let project = project.file("src/a.rs", "pub const A: u8 = 1;").file("src/b.rs", "pub const B: u8 = 1;").commit();
+    let project =
+        project.file("src/a.rs", "pub fn a() -> u8 { 1 }").file("src/b.rs", "pub fn b() -> u8 { 1 }").commit();
     project.git(&["branch", "-f", "main"]);
-    let project = project.file("src/a.rs", with_inline_test("pub const A: u8 = 2;", "A == 2"));
-    let project = project.file("src/b.rs", with_inline_test("pub const B: u8 = 2;", "B > 0"));
+    let project = project.file("src/a.rs", with_inline_test("pub fn a() -> u8 { 2 }", "a() == 2"));
+    let project = project.file("src/b.rs", with_inline_test("pub fn b() -> u8 { 2 }", "b() > 0"));
     let project = project.task("T1", block(&["src/a.rs"], "cargo test")).task("T2", block(&["src/b.rs"], "cargo test"));
     let run = project.verify(&SINCE).exits(1);
     assert_eq!([proof(&run, "T1"), proof(&run, "T2")], ["pass", NOTHING]);
@@ -77,8 +81,10 @@ fn a_rust_build_of_one_task_does_not_mask_the_next() {
 /// The package `shop` lies in `src`, where Python finds it only through an editable install.
 fn python_package(tests: &str) -> Project {
     let project = full().file(".gitignore", ".venv\n__pycache__\n.pytest_cache\n");
-    let project = project.file("src/shop/__init__.py", "RATE = 1\n").branch();
-    let project = project.file("src/shop/__init__.py", "RATE = 2\n").file("src/shop/tax.py", "TAX = 3\n");
+    let project = project.file("src/shop/__init__.py", "def rate():\n    return 1\n").branch();
+    let project = project
+        .file("src/shop/__init__.py", "def rate():\n    return 2\n")
+        .file("src/shop/tax.py", "def tax():\n    return 3\n");
     project.task("T1", block(&["src"], tests))
 }
 
@@ -108,8 +114,8 @@ fn an_editable_install_in_the_tree_leads_to_the_copy() {
     }
     let project = python_package(&format!(". .venv/bin/activate; {PYTEST}"));
     project.write(&format!("{}/shop.pth", venv(&project, ".venv")), project.root.join("src").to_str().unwrap());
-    assert_pytest(&project, "shop", "shop.RATE == 2", "pass");
-    assert_pytest(&project, "shop", "shop.RATE > 0", NOTHING);
+    assert_pytest(&project, "shop", "shop.rate() == 2", "pass");
+    assert_pytest(&project, "shop", "shop.rate() > 0", NOTHING);
 }
 
 #[test]
@@ -120,7 +126,7 @@ fn an_editable_install_elsewhere_leads_to_the_copy() {
     let project = python_package(&format!("PATH=$OUT/venv/bin:$PATH; {PYTEST}"));
     let site = venv(&project, "../venv");
     project.write(&format!("{site}/shop.pth"), project.root.join("src").to_str().unwrap());
-    assert_pytest(&project, "shop", "shop.RATE == 2", "pass");
+    assert_pytest(&project, "shop", "shop.rate() == 2", "pass");
 
     let finder = format!(
         "import sys, importlib.util\nclass Finder:\n    def find_spec(self, name, path=None, target=None):\n        \
@@ -130,8 +136,8 @@ fn an_editable_install_elsewhere_leads_to_the_copy() {
     );
     project.write(&format!("{site}/shop_finder.py"), finder);
     project.write(&format!("{site}/shop.pth"), "import shop_finder\n");
-    assert_pytest(&project, "shop", "shop.RATE == 2", "pass");
-    assert_pytest(&project, "shop.tax", "shop.tax.TAX == 3", WEAK);
+    assert_pytest(&project, "shop", "shop.rate() == 2", "pass");
+    assert_pytest(&project, "shop.tax", "shop.tax.tax() == 3", BY_MUTANT);
 }
 
 #[test]
@@ -140,12 +146,15 @@ fn a_node_workspace_link_leads_to_the_copy() {
         return;
     }
     let project = full().file(".gitignore", "node_modules\n").file("node_modules/two/index.js", "module.exports = 2");
-    let project = project.file("shop/index.js", "exports.rate = 1").branch().file("shop/tax.js", "exports.tax = 3");
-    let project = project.file("shop/index.js", "exports.rate = 2").task("T1", block(&["shop"], "node --test"));
+    let project =
+        project.file("shop/index.js", "exports.rate = () => 1").branch().file("shop/tax.js", "exports.tax = () => 3");
+    let project = project.file("shop/index.js", "exports.rate = () => 2").task("T1", block(&["shop"], "node --test"));
     symlink(project.root.join("shop"), project.root.join("node_modules/shop")).unwrap();
-    for (module, claim, expected) in
-        [("shop", "it.rate === require('two')", "pass"), ("shop", "it.rate > 0", NOTHING), ("shop/tax", "it.tax", WEAK)]
-    {
+    for (module, claim, expected) in [
+        ("shop", "it.rate() === require('two')", "pass"),
+        ("shop", "it.rate() > 0", NOTHING),
+        ("shop/tax", "it.tax() === 3", BY_MUTANT),
+    ] {
         let test = format!(
             "const it = require('{module}');\nrequire('node:test')('holds', () => require('assert')({claim}));"
         );

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::{Child, Stdio};
 
-use super::{NEEDS_IT, SINCE, assert_proof, block, changed, full, proof};
+use super::{NEEDS_IT, SINCE, assert_proof, block, changed, code, full, proof};
 use crate::project::{Project, Run, eventually};
 
 #[test]
@@ -21,7 +21,7 @@ fn files_come_back_with_their_modes_and_links() {
     let project = project.file("src/tool.sh", "echo new").task("T1", block(&["src"], tests));
     assert_proof(&project, "fail proves_nothing");
     let now = "data.json,fresh,kept.py,link.py,other.py,tool.sh,other";
-    assert_eq!(project.log(), [now, now, "data.json,gone,kept.py,link.py,other.py,tool.sh,kept,runs"]);
+    assert_eq!(project.log(), [now, "data.json,gone,kept.py,link.py,other.py,tool.sh,kept,runs"]);
     assert_eq!(project.read("src/other.py"), "other");
 }
 
@@ -104,7 +104,7 @@ fn a_later_run_clears_the_copy_of_a_killed_run_but_not_of_a_live_one() {
     child.kill().unwrap();
     child.wait().unwrap();
     project.write("../go", "");
-    assert_eq!((scratch_folders(&project), project.read("a.py")), (1, "new\n".into()));
+    assert_eq!((scratch_folders(&project), project.read("a.py")), (1, code("new")));
     run_other();
     assert_eq!(scratch_folders(&project), 0);
 }

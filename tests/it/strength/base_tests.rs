@@ -1,0 +1,42 @@
+//! The base's tests on the new code.
+
+use super::*;
+
+fn guard(project: &Project, code: i32) -> Vec<String> {
+    findings(&project.verify(&SINCE).exits(code).project_check("guard"))
+}
+
+#[test]
+fn a_test_that_stays_in_the_source_and_no_longer_runs_fails() {
+    let Some(project) = shop(&["Add the tax in shop.py"]) else { return };
+    let project = with_tax(project, TAX_TEST);
+    project.write("test_shop.py", project.read("test_shop.py") + "\n\ndel Shop.test_total\n");
+    assert_eq!(guard(&project, 1), ["critical silenced_test test_shop.py:7"]);
+}
+
+#[test]
+fn a_finished_tasks_expectation_cannot_follow_a_fault() {
+    let Some(project) = shop(&[]) else { return };
+    project.edit("shop.py", "sum(prices)", "sum(prices) + 1");
+    project.edit("test_shop.py", "), 3)", "), 4)");
+    assert_eq!(guard(&project, 1), ["critical changed_expectation test_shop.py:7"]);
+}
+
+#[test]
+fn a_new_task_may_change_an_expectation_and_both_texts_are_shown() {
+    let Some(project) = shop(&["Add a fee to the total in shop.py"]) else { return };
+    project.edit("shop.py", "sum(prices)", "sum(prices) + 1");
+    project.edit("test_shop.py", "), 3)", "), 4)");
+    assert_eq!(guard(&project, 0), ["minor changed_expectation test_shop.py:7"]);
+    project.run(&SINCE).says("[1, 2]), 3)").says("[1, 2]), 4)");
+}
+
+#[test]
+fn a_deleted_test_is_cleared_only_when_it_still_passes_and_new_tests_run_its_lines() {
+    let table = "[self.assertEqual(shop.total(cart), want) for cart, want in (([], 0), ([5], 5))]";
+    for (replacement, code) in [(table, 0), ("self.assertTrue(callable(shop.total))", 1)] {
+        let Some(project) = shop(&[]) else { return };
+        project.write("test_shop.py", tests(&[("carts", replacement)]));
+        project.verify(&SINCE).exits(code);
+    }
+}
