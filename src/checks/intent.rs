@@ -66,7 +66,8 @@ pub fn asks_for_code(task: &Task) -> bool {
 pub fn keeps_behaviour(task: &Task) -> bool {
     let words = words(task);
     let is_typed = task.kind.as_ref().is_some_and(|kind| any_of(TIDYING, std::slice::from_ref(kind)));
-    is_typed || (any_of(TIDYING, &words) && !any_of(MAKING, first(&words, 1)))
+    let is_chore = ["chore:", "chore(", "style:", "style("].iter().any(|prefix| task.title.starts_with(prefix));
+    is_typed || is_chore || (any_of(TIDYING, &words) && !any_of(MAKING, first(&words, 1)))
 }
 
 pub fn asks_for_removal(task: &Task) -> bool {
@@ -115,7 +116,13 @@ mod tests {
     fn tidying_is_told_from_new_behaviour() {
         holds(
             keeps_behaviour,
-            &["Refactor the cart", "Speed up the search", "perf: cache the rates", "Clean up imports"],
+            &[
+                "Refactor the cart",
+                "Speed up the search",
+                "perf: cache the rates",
+                "Clean up imports",
+                "chore: be strict",
+            ],
             &["Add a performance report", "Fix the total"],
         );
     }

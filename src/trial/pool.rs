@@ -34,6 +34,7 @@ pub struct Pool<'a> {
     memory: Option<Memory<'a>>,
     events: Events<'a>,
     parallelism: usize,
+    builds_from_nothing: bool,
     answers: Mutex<HashMap<blake3::Hash, Answer>>,
     runs: AtomicUsize,
     announced: AtomicUsize,
@@ -52,12 +53,14 @@ impl<'a> Pool<'a> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let parallelism = jobs.unwrap_or_else(|| if sources.is_empty() { 1 } else { cores() });
         // A second copy would build everything again, and a compiler keeps every core busy by itself.
-        let width = if layout::builds_from_nothing(&sources) { 1 } else { parallelism };
+        let builds_from_nothing = layout::builds_from_nothing(&sources);
+        let width = if builds_from_nothing { 1 } else { parallelism };
         Self {
             copies: Copies::new(root, sources, width),
             memory,
             events,
             parallelism,
+            builds_from_nothing,
             answers: Mutex::default(),
             runs: AtomicUsize::new(0),
             announced: AtomicUsize::new(0),
@@ -168,7 +171,8 @@ impl<'a> Pool<'a> {
         for (path, content) in &trial.patch {
             scratch.put(path, content.as_ref())?;
         }
-        let timeout = trial.job.timeout + if scratch.warm_up(&trial.job.command) { COLD_BUILD } else { Duration::ZERO };
+        let allowance = if self.builds_from_nothing { COLD_BUILD } else { COLD_BUILD.min(2 * trial.job.timeout) };
+        let timeout = trial.job.timeout + if scratch.warm_up(&trial.job.command) { allowance } else { Duration::ZERO };
         let job = Job { command: scratch.command(&trial.job.command)?, timeout, ..trial.job.clone() };
 
         let (number, command) = (self.next_number(), trial.job.command.line.as_str());

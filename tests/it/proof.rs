@@ -77,7 +77,7 @@ fn only_newly_done_tasks_with_changed_source_and_passing_tests_are_tried() {
         .file("tests/test_a.py", "new")
         .task("Prose", block(&["notes.md", "tests"], "true"))
         .task("Red", block(&["a.py"], "false"))
-        .task("New", block(&["a.py"], "true"));
+        .task("New", block(&["a.py", "b.py"], "true"));
     let run = project.verify(&SINCE);
     assert_eq!(["Old", "Prose", "Red", "New"].map(|id| has_proof(&run, id)), [false, false, false, true]);
     assert!(!has_proof(&project.verify(&["--no-write"]), "New"));

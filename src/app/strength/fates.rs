@@ -68,7 +68,15 @@ impl Lab<'_> {
             self.try_fast(round, open()).map_err(no_copy)?;
         }
         self.try_patched(round, &open()).map_err(no_copy)??;
-        Ok(trials.iter().map(|trial| self.fates.get(&self.digest(round, trial))).collect())
+        let fates: Vec<Option<Fate>> = trials.iter().map(|trial| self.fates.get(&self.digest(round, trial))).collect();
+        for (trial, fate) in trials.iter().zip(&fates) {
+            match fate {
+                Some(Fate::Survived) => self.note_control(round.step.job, trial.tests.iter()),
+                Some(Fate::Killed { test, .. }) => self.note_control(round.step.job, test.iter()),
+                _ => {}
+            }
+        }
+        Ok(fates)
     }
 
     fn digest(&self, round: Round, trial: &MutantTrial) -> blake3::Hash {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Fates;
 use super::shares::Share;
@@ -31,6 +31,8 @@ pub struct Lab<'a> {
     pub is_stopped: bool,
     pub pool: &'a Pool<'a>,
     pub fates: Fates,
+    /// By job: the tests that were seen to pass in a copy, before mutants were tried on them.
+    pub(super) controlled: Mutex<HashSet<(usize, TestId)>>,
 }
 
 /// Why trials in a copy say nothing, with the end of the output that shows it.
@@ -70,6 +72,7 @@ impl<'a> Lab<'a> {
             is_stopped: session.options.fail_fast && !session.excuses_old_problems() && has_failure(),
             pool,
             fates,
+            controlled: Mutex::default(),
         }
     }
 
@@ -124,6 +127,14 @@ impl<'a> Lab<'a> {
             "the control failed: even with the change, the tests do not pass in a scratch copy".to_owned(),
             output,
         )))
+    }
+
+    pub(super) fn note_control<'t>(&self, job: usize, tests: impl Iterator<Item = &'t TestId>) {
+        self.controlled.lock().unwrap_or_else(PoisonError::into_inner).extend(tests.map(|test| (job, test.clone())));
+    }
+
+    pub(super) fn had_control(&self, job: usize, test: &TestId) -> bool {
+        self.controlled.lock().unwrap_or_else(PoisonError::into_inner).contains(&(job, test.clone()))
     }
 
     /// Tests that notice nothing may be running an installed package, or the user's own tree.

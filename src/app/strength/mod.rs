@@ -53,8 +53,9 @@ impl Lab<'_> {
         }
         // Code that no test runs has one fault, and the other trials would only repeat it.
         if !exercise.ran_no_function() {
-            strength.proof = share.demands.proves.then(|| self.prove(share, &exercise));
+            // Mutants go first, since their control can serve the proof too.
             strength.mutation = self.mutate(share, &exercise);
+            strength.proof = share.demands.proves.then(|| self.prove(share, &exercise));
             self.confirm_load_failure(share, &mut strength);
         }
         Strength { exercise: Some(exercise), ..strength }

@@ -73,6 +73,7 @@ impl Lab<'_> {
             }
             Reverted::Passed => self.doubt_of_copy(step, share, only)?,
             Reverted::NotLoaded => None,
+            Reverted::Failed(tests) if tests.iter().any(|test| self.had_control(step.job, test)) => None,
             _ => self.control(step, only)?.err(),
         };
         if let Some((why, output)) = doubt {

@@ -34,6 +34,9 @@ pub fn keep_grade(stored: &Stored, record: &mut Record) {
         return;
     }
     record.evidence = record.evidence.max(before.evidence);
+    for test in &mut record.linked_tests {
+        test.noticed |= before.linked_tests.iter().any(|earlier| earlier.noticed && earlier.is_same_test(test));
+    }
     for name in [CheckKind::Proof, CheckKind::Mutation, CheckKind::ChangedCoverage].map(CheckKind::name) {
         if before.checks.get(name) == Some(&CheckOutcome::Pass) {
             record.checks.entry(name.to_owned()).or_insert(CheckOutcome::Pass);

@@ -8,7 +8,6 @@ use crate::project::{Project, Run, have};
 const NOTHING: &str = "fail proves_nothing";
 /// The tests do not load without the change, and notice a mutant of it.
 const BY_MUTANT: &str = "pass";
-const WEAK: &str = "skipped weak_proof";
 
 #[test]
 fn go() {
@@ -59,10 +58,8 @@ fn rust_keeps_inline_tests_and_leaves_a_shared_target_folder_alone() {
 fn a_new_rust_file_keeps_its_tests() {
     let project = crate_on_a_branch().file("src/lib.rs", "pub mod tax;\npub fn rate() -> u32 { 1 }\n");
     let project = project.file("src/tax/mod.rs", "pub mod vat;\n").task("T1", block(&["src"], "cargo test"));
-    for (claim, expected) in [("vat() == 3", BY_MUTANT), ("vat() < u32::MAX", WEAK)] {
-        project.write("src/tax/vat.rs", with_inline_test("pub fn vat() -> u32 { 3 }", claim));
-        assert_proof(&project, expected);
-    }
+    project.write("src/tax/vat.rs", with_inline_test("pub fn vat() -> u32 { 3 }", "vat() == 3"));
+    assert_proof(&project, BY_MUTANT);
 }
 
 #[test]

@@ -98,7 +98,8 @@ fn a_signal_removes_the_copy() {
 fn a_later_run_clears_the_copy_of_a_killed_run_but_not_of_a_live_one() {
     let (project, mut child) = waiting_run();
     let other = changed(full()).task("T1", block(&["a.py"], NEEDS_IT));
-    let run_other = || Run::of(other.command(&SINCE).env("TMPDIR", project.outside.join("tmp"))).exits(0);
+    let run_other =
+        || Run::of(other.command(&SINCE).arg("--no-cache").env("TMPDIR", project.outside.join("tmp"))).exits(0);
     run_other();
     assert_eq!(scratch_folders(&project), 1);
     child.kill().unwrap();
