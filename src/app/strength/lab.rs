@@ -32,7 +32,7 @@ pub struct Lab<'a> {
     pub pool: &'a Pool<'a>,
     pub fates: Fates,
     /// By job: the tests that were seen to pass in a copy, before mutants were tried on them.
-    pub(super) controlled: Mutex<HashSet<(usize, TestId)>>,
+    pub controlled: Mutex<HashSet<(usize, TestId)>>,
 }
 
 /// Why trials in a copy say nothing, with the end of the output that shows it.
