@@ -14,6 +14,7 @@ macro_rules! site_files {
 const FILES: &[(&str, &str)] = &site_files![
     "sitecustomize.py",
     "_autospec/__init__.py",
+    "_autospec/compiled.py",
     "_autospec/events.py",
     "_autospec/failures.py",
     "_autospec/installed.py",

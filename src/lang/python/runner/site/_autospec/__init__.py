@@ -112,6 +112,7 @@ def start(site_file: str) -> None:
     hide_from_coverage(site_file)
     if os.environ.get("AUTOSPEC_PYTHON_COPY"):
         attempt("scratch_copy", "confine")
+        attempt("compiled", "keep_modules")
     if FOLDER and os.path.exists(os.path.join(FOLDER, "lines")):
         attempt("lines", "watch")
     for name, module in RUNNERS.items():

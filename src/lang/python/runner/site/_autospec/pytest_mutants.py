@@ -75,6 +75,7 @@ class FastPath:
             self.job.tell("unloaded")
 
     def after_collection(self, session: Any) -> None:
+        silence(session.config)
         collected = {self.plugin.tests[item.nodeid][0]: item for item in session.items}
         if self.plugin.had_load_error or session.config.option.collectonly:
             if self.job and not self.plugin.had_load_error:
@@ -103,6 +104,15 @@ class FastPath:
             return self.last_failure
 
         return run_test
+
+
+def silence(config: Any) -> None:
+    """Nobody reads a child's progress. Only its hooks go, since other plugins look the reporter up."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    for name in ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish"):
+        for hook in getattr(config.hook, name).get_hookimpls():
+            if hook.plugin is reporter:
+                hook.function = lambda *_: None
 
 
 def file_of(module: object) -> str | None:

@@ -118,6 +118,10 @@ class Plugin:
     def begin(self, options: Any) -> None:
         os.environ[LEADER] = FOLDER
         recorder.gather()
+        if os.environ.get("AUTOSPEC_PYTHON_COPY"):
+            from .compiled import keep_rewritten_tests
+
+            keep_rewritten_tests()
         if self.request.only is not None:
             self.pick(self.request.only)
         if self.request.coverage is not None:

@@ -31,7 +31,7 @@ SLOWER, SLACK = 5, 0.1
 # How much longer than a trial its tests may take without the mutant. Only a fork that deadlocks needs more.
 CONTROL_SECONDS = 10
 # Kills are confirmed together, at the latest after this time.
-CONFIRM_SECONDS = 2
+CONFIRM_SECONDS = 5
 CHILD_POLL_SECONDS = 0.05
 
 
@@ -136,7 +136,7 @@ class Job:
             before = process_time()
             failure = run_test(at)
             setitimer(signal.ITIMER_PROF, 0)
-            self.tell("ended", failure and failure["kind"], process_time() - before)
+            self.tell("ended", failure["kind"] if failure else None, process_time() - before)
             if self.ends_at(failure):
                 break
         self.tell("done")
