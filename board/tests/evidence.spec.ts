@@ -66,7 +66,7 @@ async function expectEvidence(task: Locator) {
     task.locator("[data-mark]").filter({ has: task.page().getByRole("img", { name }) });
   await expect(task).toContainText("Proven. Tests ran its code");
   await expect(task.getByRole("region", { name: "Requirements" })).toContainText(
-    "Prices MUST include the tax.",
+    /FR-001.*Proven.*Prices MUST include the tax.*test_standard/,
   );
   await expect(task.getByRole("region", { name: "Tests" })).toContainText(/test_standard.*Noticed/);
   await expect(marked("Ran in the tests").last()).toContainText("return net + net // 5");

@@ -96,7 +96,7 @@ test("so does an edit of source that is the task's though it names none", async 
   project.git("commit", "-m", "Plan", TASKS);
   project.edit(TASKS, "Pending", "Completed");
   expect(project.verify("--since", "main")).toBe(4);
-  await openCard(page);
+  await expect((await openCard(page)).locator("header")).toContainText(/Passed|Minor issues/);
 
   project.edit("cart.py", "sum", "max");
 

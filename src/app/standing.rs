@@ -99,12 +99,3 @@ fn trace_one(project: &Project, loaded: &[Spec], traced: &Traced, catalogue: &Ca
     }
     Trace::new(spec, &statuses, &catalogue.tests_of(spec, &tests))
 }
-
-pub(super) fn trace_spec(
-    project: &Project,
-    specs: &[Spec],
-    spec: &Spec,
-    judged: impl Fn(usize) -> Option<Standing>,
-) -> Trace {
-    trace_specs(project, specs, vec![Traced::new(spec, (0..spec.tasks.len()).map(judged).collect())]).remove(0)
-}

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::brief::Brief;
 use super::{overview, with_task};
 use crate::app::Project;
-use crate::app::last_run::{Details, Latest};
+use crate::app::last_run::Latest;
 use crate::app::review::Target;
 use crate::error::Result;
 use crate::model::{CheckOutcome, Column, Decision, Grade, Issue, Mode, Outcome, Round, Spec, Task};
@@ -131,7 +131,7 @@ pub fn detail(project: &Project, target: &Target) -> Result<Detail> {
             shared: of_verdict("shared") == true,
             tests: of_verdict("tests"),
             test_count: of_verdict("test_count"),
-            look_here: details.map(|details: Details| details.look_here).unwrap_or_default(),
+            look_here: details.map(|details| details.look_here).unwrap_or_default(),
         }
     })
 }

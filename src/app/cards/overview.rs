@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::card::Card;
 use crate::app::last_run::{Latest, ProjectNote};
-use crate::app::{Project, standing, watch};
+use crate::app::standing::{Traced, trace_specs};
+use crate::app::{Project, watch};
 use crate::error::{Error, Result};
 use crate::model::audit::ReviewMetrics;
 use crate::model::trace::{Standing, Trace};
@@ -62,15 +63,14 @@ pub fn requirements(project: &Project, spec: Option<&str>) -> Result<Value> {
 /// As `trace` gives them, but a task whose recorded pass no longer stands lends it to no requirement.
 pub(super) fn traces(project: &Project, specs: &[Spec]) -> Vec<Trace> {
     let mut latest = project.latest(specs, |_| true).into_iter();
-    let trace = |spec: &Spec| {
-        let latest: Vec<Latest> = latest.by_ref().take(spec.tasks.len()).collect();
-        standing::trace_spec(project, specs, spec, |at| match latest[at].result {
-            _ if latest[at].passed() => None,
-            Some(Outcome::Fail) if latest[at].outdated_because.is_none() => Some(Standing::Failing),
-            _ => Some(Standing::Unverified),
-        })
+    let status = |latest: Latest| match latest.result {
+        _ if latest.passed() => None,
+        Some(Outcome::Fail) if latest.outdated_because.is_none() => Some(Standing::Failing),
+        _ => Some(Standing::Unverified),
     };
-    specs.iter().map(trace).collect()
+    let traced =
+        specs.iter().map(|spec| Traced::new(spec, latest.by_ref().take(spec.tasks.len()).map(status).collect()));
+    trace_specs(project, specs, traced.collect())
 }
 
 /// Differs after any file of the project has changed, and after a run, which may change none.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Details;
+use super::details::Details;
 use super::notebook::Notebook;
 use super::notes::{Demands, Failure, Flags, ProjectNote, Run, RunId, SpecNote, TaskNote, settings_digest};
 use crate::app::Project;

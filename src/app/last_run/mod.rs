@@ -8,7 +8,6 @@ mod latest;
 mod notebook;
 mod notes;
 
-pub use details::Details;
 pub use latest::Latest;
 pub use notes::{Flags, ProjectNote};
 
