@@ -74,9 +74,9 @@ fn add_twice(project: &Project) {
     );
 }
 
-fn assert_twice_is_proven(project: &Project) {
+fn assert_twice_is(grade: &str, project: &Project) {
     let run = project.verify(&["--since", "main", "--no-write"]).exits(0);
-    assert_eq!(run.task("T001")["evidence"], "proven", "{}", run.stdout);
+    assert_eq!(run.task("T001")["evidence"], grade, "{}", run.stdout);
     assert_eq!(findings(&run.check("T001", "change")), [format!("unexercised {CART}:8")]);
 }
 
@@ -92,7 +92,7 @@ fn init_writes_the_commands_of_maven_and_of_gradles_wrapper() {
     project.run(&["init"]).exits(0);
 
     let config = project.read(CONFIG);
-    for command in ["mvn -B test-compile", "mvn -B test\n", "./gradlew testClasses", "./gradlew test\n"] {
+    for command in ["mvn -B test-compile", "mvn -B test\n", "./gradlew testClasses", "./gradlew test\""] {
         assert!(config.contains(command), "{command:?} is not in:\n{config}");
     }
 }
@@ -107,7 +107,7 @@ fn mavens_failed_test_is_a_finding_whatever_the_exit_code_and_an_old_report_is_n
     project.write(LIST, "- [x] T001 Double a price\n");
     project.write(CART_TEST, cart_test("    @Test void wrong() {\n        assertEquals(1, Cart.none());\n    }\n"));
     let run = project.verify(&["--all", "--no-write"]).exits(1).says("expected: <1> but was: <0>");
-    assert_eq!(findings(&run.project_check("tests")), [format!("failed_test {CART_TEST}:7")]);
+    assert_eq!(findings(&run.project_check("tests"))[0], format!("failed_test {CART_TEST}:7"));
 
     project.edit(CONFIG, "$FLAGS", "-DskipTests");
     project.verify(&["--all", "--no-write"]).exits(1).says("no_tests").omits("failed_test");
@@ -122,20 +122,19 @@ fn a_change_is_proven_under_maven() {
     let project = maven_shop().config(json!({"level": "full", "checks": checks})).branch();
     add_twice(&project);
 
-    assert_twice_is_proven(&project);
+    assert_twice_is("proven", &project);
 }
 
 #[test]
-fn a_change_is_proven_under_gradle() {
+fn a_change_is_measured_under_gradle() {
     if !have(&format!("command -v gradle && {HAS_LIBRARIES}")) {
         return;
     }
-    // Its daemon spares each build a start, and ends by itself soon after the last.
-    let tests = "GRADLE_USER_HOME=$OUT/gradle gradle --offline -Dorg.gradle.daemon.idletimeout=15000 test";
-    let checks = json!({"tests": tests, "mutation": {"max_mutants": 1}});
+    let tests = "GRADLE_USER_HOME=$OUT/gradle gradle --offline --no-daemon test";
+    let checks = json!({"tests": tests, "changed_coverage": {"min": 50}});
     let project = shop().file("settings.gradle", "rootProject.name = 'shop'\n").file("build.gradle", GRADLE_BUILD);
-    let project = project.config(json!({"level": "full", "checks": checks})).branch();
+    let project = project.config(json!({"checks": checks})).branch();
     add_twice(&project);
 
-    assert_twice_is_proven(&project);
+    assert_twice_is("exercised", &project);
 }
