@@ -68,7 +68,7 @@ async function expectEvidence(task: Locator) {
   await expect(task.getByRole("region", { name: "Requirements" })).toContainText(
     /FR-001.*Proven.*Prices MUST include the tax.*test_standard/,
   );
-  await expect(task.getByRole("region", { name: "Tests" })).toContainText(/test_standard.*Noticed/);
+  await expect(task.getByRole("region", { name: "Tests" })).toContainText(/test_standard.*notices a fault/);
   await expect(marked("Ran in the tests").last()).toContainText("return net + net // 5");
   await expect(marked("No test ran it")).toContainText(`return 0  # ${MARKUP}`);
   await expect(marked("no test noticed")).toContainText("if net < 0:");

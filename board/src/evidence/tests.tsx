@@ -1,5 +1,4 @@
 import { count } from "../lib/format";
-import { Badge } from "../ui/badge";
 import { Fold } from "../ui/fold";
 import { placeOf } from "./findings";
 import { Mark, ROWS } from "./mark";
@@ -11,15 +10,15 @@ function TestRow({ test }: { test: Test }) {
   return (
     <li className="flex gap-2 text-xs wrap-anywhere">
       <Mark result={test.result} />
-      <span className="min-w-0 flex-1">
-        <code className="mr-2">{test.name}</code>
+      <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2 gap-y-0.5">
+        <code>{test.name}</code>
         <span className="text-muted">{placeOf(test)}</span>
+        {test.noticed && (
+          <span className="text-good" title="It failed when the task's code was taken out or broken">
+            notices a fault
+          </span>
+        )}
       </span>
-      {test.noticed && (
-        <Badge tone="good" title="It failed when the task's code was taken out or broken">
-          Noticed
-        </Badge>
-      )}
     </li>
   );
 }
