@@ -67,9 +67,11 @@ impl<'a> FrontMatter<'a> {
         self.entries.iter().map(|(key, lines)| (*key, self.parse(lines)))
     }
 
-    /// The same, as `scalar` gives them.
-    pub fn scalars(&self) -> impl Iterator<Item = (&'a str, Option<(String, Range<usize>)>)> {
-        self.entries.iter().map(|(key, lines)| (*key, self.scalar_in(lines)))
+    /// Each line's key and value, however it is indented, for text that is no YAML.
+    pub fn line_by_line(&self) -> impl Iterator<Item = (&'a str, Option<(String, Range<usize>)>)> {
+        let all = self.entries.iter().flat_map(|(_, all)| lines(self.text, all.clone()));
+        let entries = all.flat_map(|line| Self::within(self.text, line).entries);
+        entries.map(|(key, line)| (key, self.scalar_in(&line)))
     }
 
     pub fn text(&self, key: &str) -> Option<String> {

@@ -136,7 +136,7 @@ fn a_story_states_its_status_in_many_ways_and_only_those_words_change() {
 
 #[test]
 fn a_story_claims_to_be_done_if_either_file_says_so() {
-    let sprint = "story_location: {project-root}/a\ndevelopment_status:\n  epic-1: done\n  epic-1: done\n  1-1-sum: 'review' # Ann\n  1-2-tax: backlog\n  1-3-ship: done\n";
+    let sprint = "story_location: {project-root}/a\ndevelopment_status:\n\tepic-1: done\n  epic-1: done\n  1-1-sum: 'review' # Ann\n  1-2-tax: backlog\n  1-3-ship: done\n";
     let files = [
         ("_bmad-output/implementation-artifacts/sprint-status.yaml", sprint),
         ("_bmad-output/implementation-artifacts/stories/1-1-sum-up.md", "# Story 1.1: Sum\n\nStatus: drafted\n"),

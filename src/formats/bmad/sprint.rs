@@ -34,7 +34,12 @@ fn statuses(text: &Text) -> Vec<(String, Option<(String, Range<usize>)>)> {
     let is_wanted = |key: &str| key.eq_ignore_ascii_case("development_status");
     for ((_, value), (_, below)) in file.values().zip(file.mappings()).filter(|((key, _), _)| is_wanted(key)) {
         let Some(value) = value else {
-            found.extend(below.scalars().map(|(key, status)| (key.to_owned(), status)));
+            for (key, status) in below.line_by_line() {
+                match found.last_mut() {
+                    Some((_, of_story)) if key == "status" => *of_story = status,
+                    _ => found.push((key.to_owned(), status)),
+                }
+            }
             continue;
         };
         for entry in value.node.entries().unwrap_or_default() {

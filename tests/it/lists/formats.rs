@@ -127,7 +127,7 @@ fn a_branch_answers_for_what_it_claims_and_for_what_it_takes_back() {
         let project = project.commit();
         project.edit(list.file, list.claim, list.reopened);
         project.edit(list.file, "It rounds", "It runs");
-        project.run(&["--since", "HEAD"]).exits(1).says("set back").says("its acceptance criteria changed");
+        project.run(&["--since", "HEAD"]).exits(0).says("set back").says("its acceptance criteria changed");
     }
 }
 

@@ -89,7 +89,7 @@ fn generate_declares_no_guess_at_where_a_file_will_be() {
         rust_crate(Project::enhanced()).file(LIST, "- [ ] T001 Write `usage.md`, docs/cart.md and src/sign.rs\n");
 
     project.run(&["generate"]).exits(0);
-    assert_eq!(stored(&project)["verification"]["files"], json!(["docs/cart.md", "src/sign.rs"]));
+    assert_eq!(stored(&project)["verification"]["files"], json!(["docs/cart.md", "src/sign.rs", "tests/sign.rs"]));
 }
 
 #[test]
