@@ -92,7 +92,7 @@ impl Found<'_> {
             lines: syntax::line(head)..=*body_lines.end(),
             body,
             body_lines,
-            digest: digest(self.whole, file.text(), names),
+            digest: digest(self.whole, file, names),
             only_declares: only_declares(self.body, file.text()),
         }
     }
@@ -133,7 +133,8 @@ pub(super) fn is_docstring(node: Node) -> bool {
 }
 
 /// `names` has each definition of the file by its node's id.
-fn digest(whole: Node, text: &[u8], names: &HashMap<usize, &str>) -> u64 {
+fn digest(whole: Node, file: &Parsed, names: &HashMap<usize, &str>) -> u64 {
+    let (language, text) = (super::of(file.path()), file.text());
     let mut hasher = DefaultHasher::new();
     // The depths of the hashed nodes around the current one. Their number gives the tree's shape.
     let mut around: Vec<usize> = Vec::new();
@@ -145,6 +146,11 @@ fn digest(whole: Node, text: &[u8], names: &HashMap<usize, &str>) -> u64 {
         }
         if is_docstring(node) || is_layout(node, ancestors, text) {
             return Step::Over;
+        }
+        if let Some(step) =
+            language.zip(ancestors.last()).and_then(|(language, parent)| language.erasure(node, *parent))
+        {
+            return step;
         }
         if node.kind() == "parenthesized_expression" {
             return Step::Into;
@@ -238,6 +244,11 @@ mod tests {
                 "function f() { return g('x') }",
                 "/** Doc. */\nfunction f() {\n  return g(\n\"x\",\n); // Why.\n}",
             ),
+            (
+                "a.ts",
+                "function f(a, b) { return g(a.c)[b] }",
+                "function f<T>(a: T, b?: K): V { return g<T>(a!.c as C)[b] }",
+            ),
             ("a.go", "package a\nfunc F() { g(1) }", "package a\n\n// F.\nfunc F() {\n\tg(\n1,\n)\n}\n"),
             ("a.rs", "fn f() { g(1) }", "/// Doc.\nfn f() {\n    g(\n1, // Why.\n)\n}"),
         ];
@@ -255,6 +266,8 @@ mod tests {
             ("a.py", "def f(): pass", "@cache\ndef f(): pass"),
             ("a.js", "function g() { function f() { a } }", "function g() { function f() { b } }"),
             ("a.js", "function f() { return `a ${b}` }", "function f() { return `b ${b}` }"),
+            ("a.ts", "function f(a = 1) { return a as B }", "function f(a = 2) { return a as B }"),
+            ("a.ts", "function f() { return a! }", "function f() { return !a }"),
             ("a.rs", "fn f() { vec![1; 2] }", "fn f() { vec![1, 2] }"),
             ("a.rs", "fn f() { g() }", "fn f() { g(); }"),
             ("a.go", "func f() { g(\"a\") }", "func f() { g(\"b\") }"),

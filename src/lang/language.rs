@@ -9,7 +9,7 @@ use super::runner::TestRunner;
 use super::tools::Tooling;
 use super::{generated, outline, stubs};
 use crate::model::{Finding, Function};
-use crate::syntax::{Node, Parsed, Parser, Support};
+use crate::syntax::{Node, Parsed, Parser, Step, Support};
 
 /// Extensions are in lower case, without their dot.
 pub trait Language: Sync {
@@ -53,6 +53,11 @@ pub trait Language: Sync {
     /// The name of a function that stands alone, or `None` for one that is part of the code around it.
     /// `is_nested` says that it lies within a function that has a name.
     fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], is_nested: bool) -> Option<String>;
+
+    /// For syntax that is gone before the code runs, and so changes no function: whether what it holds is gone too.
+    fn erasure(&self, _node: Node, _parent: Node) -> Option<Step> {
+        None
+    }
 
     /// The bytes of a source file that exist only for its tests, in order.
     fn test_code(&self, _file: &Parsed) -> Support<Vec<Range<usize>>> {

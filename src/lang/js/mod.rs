@@ -20,7 +20,7 @@ use super::tools::Tooling;
 use super::{Language, functions, recovery};
 use crate::model::Function;
 use crate::model::words::clip;
-use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, children};
+use crate::syntax::{self, Grammar, Node, Parsed, Parser, Step, Support, children};
 
 pub const EXTENSIONS: [&str; 9] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "jsm"];
 
@@ -69,6 +69,16 @@ impl Language for JavaScript {
     fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], is_nested: bool) -> Option<String> {
         let named = functions::qualified_name(function, ancestors, text);
         if named.is_some() || is_nested { named } else { outermost_callback(ancestors, text) }
+    }
+
+    /// TypeScript's types.
+    fn erasure(&self, node: Node, parent: Node) -> Option<Step> {
+        let is_cast = |it: Node| matches!(it.kind(), "as_expression" | "satisfies_expression" | "non_null_expression");
+        let is_mark = node.kind() == "?" && parent.kind() == "optional_parameter";
+        if is_mark || runner::places::is_type(node) || (is_cast(parent) && node.start_byte() > parent.start_byte()) {
+            return Some(Step::Over);
+        }
+        (is_cast(node) || matches!(node.kind(), "required_parameter" | "optional_parameter")).then_some(Step::Into)
     }
 
     /// Vitest's `if (import.meta.vitest) {…}`.

@@ -23,7 +23,7 @@ const { bigint: clock } = process.hrtime;
 let active = Number(env.AUTOSPEC_JS_MUTANT ?? NONE);
 let visits = new Float64Array(plan.switches);
 let limit = Infinity;
-let pass = { names: new Set(), wantsAssertion: false, isDecided: false };
+let pass = { names: new Set(), started: new Set(), wantsAssertion: false, isDecided: false };
 
 function isActive(mutant) {
   visits[mutant] += 1;
@@ -54,7 +54,14 @@ function noteFailure(failure) {
   pass.isDecided ||= decides(failure, pass.wantsAssertion);
 }
 
-const runsTest = (name) => !pass.isDecided && pass.names.has(name);
+/** The runner asks this as each test is about to start. */
+function runsTest(name) {
+  const isDue = !pass.isDecided && pass.names.has(name);
+  if (isDue) {
+    pass.started.add(name);
+  }
+  return isDue;
+}
 
 /** Modules that Node loaded by itself are not reset by the runner. */
 function forgetRequired() {
@@ -74,7 +81,7 @@ function* runPass(mutant, names, wantsAssertion = false) {
   active = mutant;
   env.AUTOSPEC_JS_MUTANT = String(mutant);
   visits = new Float64Array(plan.switches);
-  pass = { names, wantsAssertion, isDecided: false };
+  pass = { names, started: new Set(), wantsAssertion, isDecided: false };
   return yield;
 }
 
@@ -94,7 +101,7 @@ function* tryMutant(trial, file, names, usual) {
   }
   write({ pass: "begun", ...about, usual_ms: usual.ms });
   // The same tests must pass without the mutant, or it was their order or an earlier pass that failed them.
-  if ((yield* runPass(NONE, names)).length > 0) {
+  if ((yield* runPass(NONE, pass.started.size > 0 ? pass.started : names)).length > 0) {
     write({ pass: "unsure", ...about });
     return false;
   }
