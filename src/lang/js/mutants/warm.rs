@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::schemata;
+use crate::lang::js::runner::TRIALS_VARIABLE;
 use crate::lang::runner::{Request, Workbench};
 use crate::model::{FailureKind, Fate, MutantTrial, TestId};
 
@@ -79,6 +80,7 @@ pub fn try_all(
             "switch_name": schemata::SWITCH,
             "switches": trials.len(),
             "files": files,
+            "lines": Vec::from_iter(trials.iter().map(|it| format!("{}:{}", it.mutant.file, it.mutant.line))),
             "trials": progress.planned_trials(),
         });
         fs::write(folder.path().join("plan.json"), plan.to_string())?;
@@ -119,7 +121,7 @@ fn switched_files<'a>(bench: &dyn Workbench, trials: &'a [MutantTrial]) -> io::R
 
 fn run_once(bench: &mut dyn Workbench, folder: &Path, progress: &mut WarmProgress) {
     let mut command = bench.command().clone();
-    command.env.insert("AUTOSPEC_JS_TRIALS".to_owned(), folder.to_string_lossy().into_owned());
+    command.env.insert(TRIALS_VARIABLE.to_owned(), folder.to_string_lossy().into_owned());
     let tests: BTreeSet<&TestId> = progress.pending.values().flat_map(PendingMutant::tests).collect();
     let request = Request { only: Some(tests.into_iter().cloned().collect()), ..Request::default() };
     let mut journals = PassJournals { folder: folder.to_owned(), open: BTreeMap::new() };
@@ -194,7 +196,7 @@ impl WarmProgress<'_> {
         let Some(mutant) = self.pending.get_mut(&id) else { return };
         mutant.files.remove(file);
         if mutant.files.is_empty() {
-            // Tests that never met the switch may run a build of the file, which only a patch reaches.
+            // Tests that met no switch on its line may run a build of the file, which only a patch reaches.
             let fate = mutant.crash.take().or(mutant.was_met.then_some(Fate::Survived));
             self.settle(id, fate);
         }

@@ -41,6 +41,8 @@ const KIT: [(&str, &str); 15] = [
 
 /// Holds the launch's folder.
 const LAUNCH_VARIABLE: &str = "AUTOSPEC_JS";
+/// Holds the folder of the mutants that are to be tried in one run.
+pub const TRIALS_VARIABLE: &str = "AUTOSPEC_JS_TRIALS";
 /// What the processes of a run tell each other. A run inside a test must not inherit the outer one's.
 const RUN_STATE: [&str; 3] = ["AUTOSPEC_JS_OWNER", "AUTOSPEC_JS_RUNNER", "AUTOSPEC_JS_FILE"];
 
@@ -59,6 +61,10 @@ impl TestRunner for Runner {
             if env.get(name).is_some() {
                 env.set(name, "");
             }
+        }
+        // The files of an outer run's mutants must never be written into this run's project.
+        if env.get(TRIALS_VARIABLE).is_some() && !launch.command.env.contains_key(TRIALS_VARIABLE) {
+            env.set(TRIALS_VARIABLE, "");
         }
         let preload = kit.join("preload.cjs").to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
         env.append("NODE_OPTIONS", " ", &format!("--require \"{preload}\""));

@@ -56,7 +56,7 @@ function save() {
   const describe = scripts.describer(ask, write);
   for (const take of takes) {
     const ran = take.scripts.map((script) => ({ id: describe(script), ranges: script.ranges }));
-    write({ record: "take", scopes: take.scopes, scripts: ran });
+    write({ record: "take", scopes: take.scopes, scripts: ran.filter((it) => it.id !== undefined) });
   }
   takes = [];
 }

@@ -11,11 +11,13 @@ const { realPath, request } = require("./launch.cjs");
 
 /** What vitest, and jest before version 30, put in front of a module's first line. */
 const WRAPPER = /^(?:'use strict';async \([^)]*\)=>\{\{|\(\{"Object\.<anonymous>":function\([^)]*\)\{)/;
+/** What Vite makes of a style, or of a file that is imported as text. */
+const ONLY_TEXT = /^.*\n(const __vite_ssr_export_default__|__vite_ssr_exports__\.default) = ".*";?\s*\n\/\/#/;
 const MAP_COMMENT = "//# sourceMappingURL=";
 
 const wantedFiles = new Set([...request.lines, ...(request.coverage ?? [])].map((it) => path.join(request.root, it)));
 const wantedUrls = new Map();
-/** The text that a runner last compiled under each name. */
+/** The texts that a runner compiled under each name, the latest last. */
 const compiled = new Map();
 const described = new Map();
 
@@ -33,10 +35,16 @@ const isInProject = (file) =>
   file.startsWith(`${request.root}/`) && !file.includes("/node_modules/", request.root.length);
 const isWantedSource = (file) => (request.coverage?.length === 0 ? isInProject(file) : wantedFiles.has(file));
 
+/** Only more comments and the end of a runner's wrapper may follow it. */
+function mapUrl(text) {
+  const at = text.lastIndexOf(MAP_COMMENT);
+  const [url, ...rest] = at < 0 ? [] : text.slice(at + MAP_COMMENT.length).split(/\r?\n/);
+  return rest.every((line) => /^[\s})\];]*(\/\/.*)?$/.test(line)) ? url?.trim() : undefined;
+}
+
 /** The source map that a script's text names, with absolute sources. */
 function mapOf(text, file) {
-  const at = text.lastIndexOf(MAP_COMMENT);
-  const url = at < 0 ? undefined : /^\S+(?=[\s})\];]*(\/\/.*\s*)*$)/.exec(text.slice(at + MAP_COMMENT.length))?.[0];
+  const url = mapUrl(text);
   try {
     const isInline = url.startsWith("data:");
     const mapFile = isInline ? file : path.resolve(path.dirname(file), decodeURIComponent(url));
@@ -78,7 +86,8 @@ function watchCompiling(beforeCompiling = () => {}) {
   const note = (text, name) => {
     beforeCompiling();
     if (typeof name === "string" && isWanted(name)) {
-      compiled.set(nameOf(name), text);
+      const others = (compiled.get(nameOf(name)) ?? []).filter((it) => it !== text);
+      compiled.set(nameOf(name), [...others, text]);
     }
   };
   for (const [method, optionsAt] of Object.entries({ runInThisContext: 1, runInContext: 2, compileFunction: 2 })) {
@@ -98,7 +107,13 @@ function watchCompiling(beforeCompiling = () => {}) {
   }
 }
 
-/** A function that writes a script's record, unless it has one, and returns the record's id. */
+/** Vitest 3 gives one name to all that it makes of a file, such as a component's script and its style. */
+function compiledText(script) {
+  const texts = compiled.get(nameOf(script.url));
+  return texts?.find((text) => text.length === script.ranges[0][1]) ?? texts?.at(-1);
+}
+
+/** A function that writes a script's record, unless it has one, and returns the record's id. Data has none. */
 function describer(ask, write) {
   let isDebugging = false;
   const textOf = (script) => {
@@ -113,9 +128,12 @@ function describer(ask, write) {
   return (script) => {
     const file = fileOf(script.url);
     if (!texts.has(script.id)) {
-      texts.set(script.id, compiled.get(nameOf(script.url)) ?? textOf(script));
+      texts.set(script.id, compiledText(script) ?? textOf(script));
     }
     const text = texts.get(script.id);
+    if (ONLY_TEXT.test(text)) {
+      return undefined;
+    }
     if (described.get(file)?.text !== text) {
       const id = Number(script.id);
       const shift = WRAPPER.exec(text)?.[0].length ?? 0;

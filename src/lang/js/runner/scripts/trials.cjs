@@ -94,7 +94,8 @@ function* tryMutant(trial, file, names, usual) {
   limit = Math.max(LOOP_FLOOR, LOOP_FACTOR * usual.visits[trial.id]);
   write({ pass: "begun", ...about, usual_ms: usual.ms });
   const found = yield* runPass(trial.id, names, trial.wants_assertion);
-  const [wasMet, hangs] = [visits[trial.id] > 0, visits[trial.id] > limit];
+  const hangs = visits[trial.id] > limit;
+  const wasMet = visits.some((count, id) => count > 0 && plan.lines[id] === plan.lines[trial.id]);
   if (found.length === 0 && !hangs) {
     write({ pass: "survived", ...about, was_met: wasMet });
     return true;
