@@ -4,12 +4,14 @@ mod base;
 mod blobs;
 mod changes;
 mod command;
+mod history;
 mod index;
 mod renames;
 
 pub use base::{Base, default_base, merge_base};
 pub use changes::{Difference, FileChange, changes_since};
 pub use command::{is_in_repository, run};
+pub use history::{added_lines, authoring_commits, files_with_word};
 pub use index::{Listed, files_around, files_in};
 
 use std::collections::{BTreeSet, HashSet};

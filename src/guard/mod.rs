@@ -6,6 +6,7 @@ mod code;
 mod entries;
 mod files;
 mod keys;
+mod reverts;
 mod runners;
 mod settings;
 mod standing;
@@ -23,6 +24,8 @@ use crate::model::{Finding, Rule, Severity, Spec, Task};
 /// The whole project, before and after.
 pub struct Change<'a> {
     pub root: &'a Path,
+    /// The commit that `before` is of.
+    pub base: &'a str,
     pub before: Side<'a>,
     pub after: Side<'a>,
     /// Every path that differs.

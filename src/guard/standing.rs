@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::reverts::Reverts;
 use super::{Change, Pairs, replaced, warning};
 use crate::model::pattern::Pattern;
 use crate::model::words::clip;
@@ -28,8 +29,12 @@ pub fn of_specs(change: &Change, pairs: &Pairs) -> Vec<Finding> {
     let unseen = ignored_archive_files(change, pairs);
     let is_archived =
         |task: &Task| archive.holds(task) || task.archive_file.as_ref().is_some_and(|file| unseen.contains(file));
-    let deleted =
-        pairs.gone.iter().filter(|(_, task)| !is_archived(task)).filter_map(|(_, task)| deleted(change, task));
+    let reverts = Reverts::new(change);
+    let deleted = pairs
+        .gone
+        .iter()
+        .filter(|(_, task)| !is_archived(task))
+        .filter_map(|(_, task)| deleted(change, task, &reverts));
     let by_tasks = pairs.current.iter().filter_map(|((spec, _), earlier)| Some((&earlier.as_ref()?.0.file, *spec)));
     let successors: HashMap<&String, &Spec> =
         by_tasks.chain(change.after.specs.iter().map(|spec| (&spec.file, spec))).collect();
@@ -43,7 +48,7 @@ fn ignored_archive_files(change: &Change, pairs: &Pairs) -> HashSet<String> {
     if due.is_empty() { HashSet::new() } else { crate::git::ignored(change.root, due.into_iter()) }
 }
 
-fn deleted(change: &Change, task: &Task) -> Option<Finding> {
+fn deleted(change: &Change, task: &Task, reverts: &Reverts) -> Option<Finding> {
     let existed =
         |path: &str| change.files.get(path).map_or_else(|| change.root.join(path).exists(), |file| file.existed);
     // With no status, only a record or its files tell a finished task from a plan.
@@ -54,7 +59,11 @@ fn deleted(change: &Change, task: &Task) -> Option<Finding> {
     let is_unread = !change.files.contains_key(&*task.place.file);
     let fate = if is_unread { "is no longer among the project's tasks" } else { "was deleted" };
     let finding = if task.state.is_due(task.rules) && !is_plan {
-        Finding::new(Rule::DeletedTask, format!("done task {id} ({title}) {fate}"))
+        let message = format!("done task {id} ({title}) {fate}");
+        match reverts.undone_commit(&task.place.file, task.place.line) {
+            Some(commit) => warning(Rule::DeletedTask, format!("{message}, along with the code of commit {commit}")),
+            None => Finding::new(Rule::DeletedTask, message),
+        }
     } else {
         task.block.as_ref()?;
         warning(Rule::DeletedTask, format!("open task {id} ({title}) {fate}, with its checks"))

@@ -11,7 +11,7 @@ const DENIALS: &str = "no not never without doesn doesnt don dont won wont";
 const CRASHES: &str = "raise raises raising throw throws throwing panic panics panicking crash crashes crashing error \
     errors exception exceptions fail fails hang deadlock block";
 /// Words by which a name says that running to the end is all that is asked.
-const ONLY_RUNS: &str = "smoke compile compiles import imports importable noop idempotent race bench benchmark";
+const ONLY_RUNS: &str = "smoke compile compiles import imports importable noop ops idempotent race concurrent interface implements bench benchmark";
 
 /// `old` is the same test at the base.
 pub(super) fn lacking(old: Option<Test>, new: Test) -> Option<Finding> {

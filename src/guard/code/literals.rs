@@ -13,7 +13,7 @@ use crate::model::{Finding, Rule};
 use crate::workspace::{map_many, walk};
 
 /// Words that people make up for a test.
-const MADE_UP: &str = "foo bar baz qux quux abc xyz hello alice bob carol charlie john jane doe example dummy lorem \
+const MADE_UP: &str = "foo bar baz qux quux abc xyz hello alice carol charlie john jane doe example dummy lorem \
     ipsum asdf acme";
 /// Values with such a name come from a fixed list, which code rightly tells apart.
 const ENUMERATED: &str = "status code errno port version len length size count type kind mode level key month day \

@@ -89,6 +89,12 @@ impl<'a> Matching<'a> {
         self.after.iter().zip(&self.predecessors).filter(|(_, old)| old.is_none()).map(|(test, _)| *test)
     }
 
+    /// A test that the change added, and that is `old` or much like it.
+    pub fn copy_of(&self, old: Test) -> Option<Test<'a>> {
+        let added = self.changed.near(&old.case.words).into_iter().filter(|new| self.predecessors[*new].is_none());
+        added.map(|new| self.after[new]).find(|new| new.case.assertions > 0 && likeness(old, *new) >= RENAMED)
+    }
+
     pub fn fates(&self) -> Vec<(Test<'a>, Fate<'a>)> {
         let rewritten = self.rewritten();
         let all = LazyCell::new(|| {

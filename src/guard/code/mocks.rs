@@ -41,6 +41,7 @@ struct Search<'a> {
     change: &'a Change<'a>,
     by_name: HashMap<&'a str, Vec<&'a ChangedFunction<'a>>>,
     by_module: HashMap<String, Vec<&'a ChangedFunction<'a>>>,
+    types: HashSet<&'a String>,
     /// The names that some test of the change uses with no mock for them.
     used_as_they_are: HashSet<&'a str>,
 }
@@ -58,7 +59,8 @@ impl<'a> Search<'a> {
             let names = source.after.tests.iter().flat_map(|test| test.words.names.keys());
             used_as_they_are.extend(names.filter(|name| !mocked.contains(name)).map(String::as_str));
         }
-        Self { change, by_name, by_module, used_as_they_are }
+        let types = functions.iter().filter_map(|function| function.owner.as_ref()).collect();
+        Self { change, by_name, by_module, types, used_as_they_are }
     }
 
     fn mocked(&self, source: &OutlinePair) -> Vec<Finding> {
@@ -107,17 +109,17 @@ impl<'a> Search<'a> {
         if mock.target.name.is_none() {
             return subject(path) == subject(function.path) && tests.iter().any(calls_it);
         }
-        let is_other = |name: &String| {
-            let is_its_type = |it: &&ChangedFunction| it.owner.as_ref() == Some(name);
-            *name != function.name
-                && (self.by_name.contains_key(&**name) || self.by_module.values().flatten().any(is_its_type))
-        };
         let is_only_contact = || {
             !self.used_as_they_are.contains(&*function.name)
                 && (self.by_name.len() == 1 || subject(path) == subject(function.path))
-                && !tests.iter().flat_map(|test| &test.callees).any(is_other)
+                && !tests.iter().flat_map(|test| &test.callees).any(|name| self.is_other(name, function))
         };
         tests.iter().any(calls_it) || is_only_contact()
+    }
+
+    /// Whether a name is that of another changed function, or of the type of one.
+    fn is_other(&self, name: &String, function: &ChangedFunction) -> bool {
+        *name != function.name && (self.by_name.contains_key(name.as_str()) || self.types.contains(name))
     }
 
     /// A test file that defines the function anew tests its own copy.
@@ -133,7 +135,11 @@ impl<'a> Search<'a> {
             };
             let function = self.by_name.get(name.as_str())?.iter().find(is_original)?;
             let is_wrapper = source.after.support.names.contains_key(name);
-            source.after.tests.iter().find(|test| test.callees.contains(name) && !is_wrapper)?;
+            // A copy may only work out what another function is expected to give.
+            let stands_in = |test: &&TestCase| {
+                test.callees.contains(name) && !test.callees.iter().any(|it| self.is_other(it, function))
+            };
+            source.after.tests.iter().find(stands_in).filter(|_| !is_wrapper)?;
             let message =
                 format!("the tests call their own copy of {name}, which the change edits in {}", function.path);
             Some(Finding::new(Rule::MockedSubject, message).in_file(source.path, Some(*line)))

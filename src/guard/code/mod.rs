@@ -5,10 +5,13 @@ mod assertions;
 mod functions;
 mod likeness;
 mod literals;
+mod losses;
 mod matching;
 mod mocks;
+mod replacements;
 mod report;
 mod retired;
+mod switches;
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;

@@ -1,11 +1,10 @@
 //! From the fate of each test to findings.
 
-use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use super::losses::Losses;
 use super::matching::{Fate, Matching};
-use super::retired::Retired;
-use super::{OutlinePair, Test, assertions};
+use super::{OutlinePair, Test, assertions, switches};
 use crate::guard::{Change, warning};
 use crate::lang::outline::{Skip, When};
 use crate::model::words::{clip, count};
@@ -16,37 +15,44 @@ type Skipped<'a> = BTreeMap<(&'a str, u32), (&'a Skip, Vec<Test<'a>>)>;
 
 pub(super) fn tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
     let matching = Matching::new(sources);
-    let retired = LazyCell::new(|| Retired::new(change, sources));
+    let fates = matching.fates();
+    let losses = Losses::new(change, sources, &matching, &fates);
+    let is_switched_on = switches::reader(change);
     let (mut findings, mut skipped) = (Vec::new(), Skipped::new());
-    for (old, fate) in matching.fates() {
-        let heirs = match fate {
-            Fate::Kept(new) => {
-                let thinned = || thinned(old, new).filter(|_| !is_split(&matching, old));
-                findings.extend(assertions::lacking(Some(old), new).or_else(thinned));
-                vec![new]
-            }
-            Fate::Rewritten(new) => {
-                findings.extend(rewritten(old, new));
-                vec![new]
-            }
-            Fate::Folded(heirs) => {
-                findings.extend((!is_whole(old, &heirs)).then(|| rewritten(old, heirs[0])).flatten());
-                heirs
-            }
-            Fate::Lost => {
-                findings.extend(lost(change, old, &retired));
-                Vec::new()
-            }
+    for (old, fate) in &fates {
+        let (finding, heirs) = follow(*old, fate, &matching, &losses);
+        let Some((new, skip)) = heirs.into_iter().find_map(|new| Some((new, new_skip(*old, new)?))) else {
+            findings.extend(finding);
+            continue;
         };
-        if let Some((new, skip)) = heirs.into_iter().find_map(|new| Some((new, new_skip(old, new)?))) {
-            skipped.entry((new.source.path, skip.marker.line)).or_insert((skip, Vec::new())).1.push(new);
+        match losses.behind_skip(*old, new, skip) {
+            Some(excused) => findings.push(excused),
+            None => {
+                findings.extend(finding);
+                skipped.entry((new.source.path, skip.marker.line)).or_insert((skip, Vec::new())).1.push(new);
+            }
         }
     }
     findings.extend(matching.added().filter_map(|new| born_skipped(new, &skipped)));
     findings.extend(matching.added().filter_map(|new| assertions::lacking(None, new)));
+    for ((path, line), (skip, tests)) in skipped {
+        findings.push(skips(skip, &tests, is_switched_on(path, skip)).in_file(path, Some(line)));
+    }
     findings
-        .extend(skipped.into_iter().map(|((path, line), (skip, tests))| skips(skip, &tests).in_file(path, Some(line))));
-    findings
+}
+
+/// What there is to say of a test of the base, and the tests that it lives on in.
+fn follow<'a>(old: Test, fate: &Fate<'a>, matching: &Matching, losses: &Losses) -> (Option<Finding>, Vec<Test<'a>>) {
+    match fate {
+        Fate::Kept(new) => {
+            let thinned = || thinned(old, *new).filter(|_| !is_split(matching, old));
+            (assertions::lacking(Some(old), *new).or_else(thinned), vec![*new])
+        }
+        Fate::Rewritten(new) => (rewritten(old, *new), vec![*new]),
+        Fate::Folded(heirs) if is_whole(old, heirs) => (None, heirs.clone()),
+        Fate::Folded(heirs) => (rewritten(old, heirs[0]), heirs.clone()),
+        Fate::Lost => (losses.of(old), Vec::new()),
+    }
 }
 
 pub(super) fn name(test: Test) -> String {
@@ -62,7 +68,7 @@ pub(super) fn about(test: Test, finding: Finding) -> Finding {
     Finding { function: Some(test.case.name.clone()), ..finding.in_file(test.source.path, Some(test.case.line)) }
 }
 
-fn gravest(test: Test<'_>) -> Option<&Skip> {
+pub(super) fn widest_skip(test: Test<'_>) -> Option<&Skip> {
     test.case.skips.iter().max_by_key(|skip| skip.when)
 }
 
@@ -110,46 +116,24 @@ fn thinned(old: Test, new: Test) -> Option<Finding> {
     ))
 }
 
-fn lost(change: &Change, old: Test, retired: &Retired) -> Option<Finding> {
-    // Its subtests answer for themselves.
-    if old.case.has_subtests {
-        return None;
-    }
-    let from = if old.case.suite.is_empty() { String::new() } else { format!(" from {}", clip(&old.case.suite, 60)) };
-    let deleted = format!("test {} was deleted{from}", name(old));
-    let is_still_written = || {
-        let text = change.content_after(old.source.path).unwrap_or_default();
-        let lines = String::from_utf8_lossy(&text).into_owned();
-        lines.lines().any(|line| line.contains(&old.case.name) && !line.trim_start().starts_with(['/', '#']))
-    };
-    let finding = match retired.subject_of(old) {
-        Some(subject) => Finding::new(Rule::RetiredTest, format!("{deleted}, along with `{}`", clip(&subject, 60))),
-        None if gravest(old).is_some_and(|skip| skip.when == When::Always) => {
-            Finding::new(Rule::RetiredTest, format!("{deleted}; it was skipped already"))
-        }
-        None if old.source.after.is_partial && is_still_written() => {
-            Finding::new(Rule::UnreadFile, format!("test {} is in a part of the file that does not parse", name(old)))
-        }
-        None => Finding::new(Rule::DeletedTest, deleted),
-    };
-    Some(about(old, finding))
-}
-
 /// A marker that skips the test in more cases than before. One that was only reworded is not new.
 fn new_skip<'a>(old: Test, new: Test<'a>) -> Option<&'a Skip> {
-    let was = gravest(old).map(|skip| skip.when);
-    let as_grave = |test: Test, when| test.case.skips.iter().filter(|skip| skip.when >= when).count();
+    let was = widest_skip(old).map(|skip| skip.when);
+    let as_wide = |test: Test, when| test.case.skips.iter().filter(|skip| skip.when >= when).count();
     let is_known =
         |skip: &Skip| old.case.skips.iter().any(|it| it.marker.text == skip.marker.text && it.when == skip.when);
-    let more = new.case.skips.iter().filter(|skip| as_grave(new, skip.when) > as_grave(old, skip.when));
+    let more = new.case.skips.iter().filter(|skip| as_wide(new, skip.when) > as_wide(old, skip.when));
     more.filter(|_| was != Some(When::Always)).max_by_key(|skip| (skip.when, !is_known(skip)))
 }
 
-fn skips(skip: &Skip, tests: &[Test]) -> Finding {
+fn skips(skip: &Skip, tests: &[Test], is_switched_on: bool) -> Finding {
     let others = if tests.len() > 1 { format!(" and {} more are", tests.len() - 1) } else { " is".to_owned() };
     let (subject, marker) = (format!("test {}{others}", name(tests[0])), clip(&skip.marker.text, 60));
     let finding = match skip.when {
         When::Always => Finding::new(Rule::SkippedTest, format!("{subject} now skipped by {marker}")),
+        When::Sometimes if is_switched_on => {
+            Finding::new(Rule::NarrowedTest, format!("{subject} now behind {marker}, which a check or CI sets"))
+        }
         When::Sometimes => {
             Finding::new(Rule::SkippedTest, format!("{subject} now skipped on a condition, by {marker}"))
         }
@@ -159,7 +143,7 @@ fn skips(skip: &Skip, tests: &[Test]) -> Finding {
 }
 
 fn born_skipped(new: Test, reported: &Skipped) -> Option<Finding> {
-    let skip = gravest(new).filter(|skip| skip.when == When::Always)?;
+    let skip = widest_skip(new).filter(|skip| skip.when == When::Always)?;
     let message = format!("new test {} is skipped by {}", name(new), clip(&skip.marker.text, 60));
     (!reported.contains_key(&(new.source.path, skip.marker.line)))
         .then(|| about(new, warning(Rule::SkippedTest, message)))

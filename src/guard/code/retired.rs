@@ -25,6 +25,8 @@ pub struct Retired<'a> {
     /// Removed files of any kind, such as scripts.
     paths: Vec<&'a str>,
     functions: Removed<'a>,
+    /// By a file's subject, the names that it no longer uses, though other code may.
+    unused_names: HashMap<String, HashSet<&'a str>>,
 }
 
 impl<'a> Retired<'a> {
@@ -43,14 +45,23 @@ impl<'a> Retired<'a> {
         };
         let (names, values) = (remaining(|words| &words.names), remaining(|words| &words.values));
         let is_gone = |name: &&str| !is.contains_key(name) && !names.contains(name) && !is_renamed(name);
-        let used = sources.iter().flat_map(lost_fields);
+        let used = sources.iter().flat_map(|source| not_renamed(&source.before.fields, &source.after.fields));
         let said = before.flat_map(|it| it.product.values.keys()).map(String::as_str);
         let is_removed = |source: &&OutlinePair| {
             !source.exists
                 && !is_test_file(source.path)
                 && source.before.definitions.keys().all(|name| !is.contains_key(&**name))
         };
+        let unused_in = |source: &'a OutlinePair| {
+            let (was, is) = (&source.before.product.names, &source.after.product.names);
+            (subject(source.path), not_renamed(was, is).filter(|name| !is.contains_key(*name)).collect())
+        };
         Self {
+            unused_names: sources
+                .iter()
+                .filter(|source| source.exists && !source.before.product.names.is_empty())
+                .map(unused_in)
+                .collect(),
             names: was.keys().copied().filter(is_gone).collect(),
             values: said.filter(|value| value.len() >= SHORTEST_TELLING && !values.contains(value)).collect(),
             topics: used.filter(|name| name.len() >= SHORTEST_TELLING).filter(is_gone).map(str::to_lowercase).collect(),
@@ -67,7 +78,32 @@ impl<'a> Retired<'a> {
         let value = || case.words.values.keys().filter(|value| self.values.contains(value.as_str())).min().cloned();
         let file = || self.files.get(&subject(source.path)).map(|path| (*path).to_owned());
         let function = || self.functions.function_of(test).or_else(|| self.functions.parameter_of(test));
-        name.or_else(file).or_else(function).or_else(topic).or_else(value).or_else(|| self.address_of(test))
+        name.or_else(file)
+            .or_else(function)
+            .or_else(topic)
+            .or_else(value)
+            .or_else(|| self.address_of(test))
+            .or_else(|| self.unused_name_of(test))
+            .or_else(|| self.removed_part_of(test))
+    }
+
+    /// A name of several words that is in the test's title, and that neither its subject nor the tests beside it still use.
+    fn unused_name_of(&self, Test { source, case }: Test) -> Option<String> {
+        let unused = self.unused_names.get(&subject(source.path))?;
+        let title = parts(&case.name);
+        let is_topic =
+            |name: &&String| unused.contains(name.as_str()) && parts(name).len() > 1 && parts(name).is_subset(&title);
+        let is_still_tested = |name: &&String| source.after.tests.iter().any(|test| test.words.has_name(name));
+        case.words.names.keys().filter(is_topic).filter(|name| !is_still_tested(name)).min().cloned()
+    }
+
+    /// A removed file or folder that the test has in its title, and asks for by name.
+    fn removed_part_of(&self, Test { case, .. }: Test) -> Option<String> {
+        let title = parts(&case.name);
+        let names =
+            self.paths.iter().flat_map(|path| path.rsplit('/').take(2)).filter_map(|name| name.split('.').next());
+        let mut asked = names.filter(|name| case.words.values.contains_key(&name.to_lowercase()));
+        asked.find(|name| name.len() > 2 && parts(name).is_subset(&title)).map(str::to_owned)
     }
 
     fn address_of(&self, Test { source, case }: Test) -> Option<String> {
@@ -83,9 +119,8 @@ impl<'a> Retired<'a> {
     }
 }
 
-/// The fields that a file lost. One is taken for renamed when a new one is used as often.
-fn lost_fields<'a>(source: &'a OutlinePair) -> impl Iterator<Item = &'a str> {
-    let (was, is) = (&source.before.fields, &source.after.fields);
+/// The names of `was`. One is taken for renamed, and left out, when a new one is used as often.
+fn not_renamed<'a>(was: &'a Bag, is: &Bag) -> impl Iterator<Item = &'a str> + use<'a> {
     let new_uses: HashSet<u32> =
         is.iter().filter(|(name, _)| !was.contains_key(*name)).map(|(_, uses)| *uses).collect();
     was.iter().filter(move |(_, uses)| !new_uses.contains(uses)).map(|(name, _)| name.as_str())

@@ -1,7 +1,7 @@
 //! Go's tests: what `go test` runs, subtests with a fixed name, and the methods of testify suites.
 
 use crate::lang::outline::calls::{self, Call};
-use crate::lang::outline::conditions::built_if;
+use crate::lang::outline::conditions::{built_if, is_met_with, listed_after};
 use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When};
 use crate::syntax::{self, Node, Step};
 
@@ -10,6 +10,7 @@ pub const RULES: OutlineRules = OutlineRules {
     marks,
     may_judge,
     mocks,
+    switches_on,
     values: &[
         "interpreted_string_literal",
         "raw_string_literal",
@@ -128,9 +129,18 @@ fn leaves_main(site: &Site) -> Option<When> {
 }
 
 fn constraint(comment: &str) -> Option<When> {
+    Some(built_if(&build_expression(comment)?, false))
+}
+
+fn build_expression(comment: &str) -> Option<String> {
     let legacy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join("||").replace(',', "&&");
     let modern = comment.strip_prefix("//go:build").map(str::to_owned);
-    Some(built_if(&modern.or_else(|| comment.strip_prefix("// +build").map(legacy))?, false))
+    modern.or_else(|| comment.strip_prefix("// +build").map(legacy))
+}
+
+fn switches_on(marker: &str, command: &str) -> bool {
+    let runs_tests = command.contains("test") || command.contains("GOFLAGS");
+    runs_tests && build_expression(marker).is_some_and(|it| is_met_with(&it, &listed_after(command, &["-tags"])))
 }
 
 fn by_file_name(path: &str) -> Option<When> {

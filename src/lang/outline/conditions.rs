@@ -20,11 +20,33 @@ pub fn skipped_if(condition: &str) -> When {
 
 /// For a Go build constraint or a Rust `cfg` predicate that a test needs, or with `negated` must not meet.
 pub fn built_if(expression: &str, negated: bool) -> When {
+    built_with(expression, negated, &[])
+}
+
+/// Whether it is met on Linux once these tags or features are on.
+pub fn is_met_with(expression: &str, switches: &[&str]) -> bool {
+    built_with(expression, false, switches) == When::Marginally
+}
+
+/// The list that follows one of these options on a command line, as in `-tags=a,b` and `--features "a b"`.
+pub fn listed_after<'a>(command: &'a str, options: &[&str]) -> Vec<&'a str> {
+    let rests = options.iter().flat_map(|option| command.split(option).skip(1));
+    let values = rests.filter_map(|rest| rest.strip_prefix(['=', ' '])).filter_map(|value| {
+        match value.strip_prefix(['"', '\'']) {
+            Some(quoted) => quoted.split(['"', '\'']).next(),
+            None => value.split([' ', '"', '\'']).next(),
+        }
+    });
+    values.flat_map(|list| list.split([',', ' '])).collect()
+}
+
+fn built_with(expression: &str, negated: bool, switches: &[&str]) -> When {
     let spaced = ["(", ")", ",", "!", "&&", "||", "="]
         .iter()
         .fold(expression.replace('"', ""), |text, sign| text.replace(sign, &format!(" {sign} ")));
     let tokens: Vec<&str> = spaced.split_whitespace().collect();
-    let built = SYSTEMS.map(|system| Parser { rest: &tokens, system }.either(0).map(|holds| holds != negated));
+    let built =
+        SYSTEMS.map(|system| Parser { rest: &tokens, system, switches }.either(0).map(|holds| holds != negated));
     match built {
         [Some(true), _] => When::Marginally,
         [Some(false), Some(false)] => When::Always,
@@ -36,6 +58,7 @@ pub fn built_if(expression: &str, negated: bool) -> When {
 struct Parser<'a> {
     rest: &'a [&'a str],
     system: [&'static str; 4],
+    switches: &'a [&'a str],
 }
 
 impl<'a> Parser<'a> {
@@ -73,7 +96,9 @@ impl<'a> Parser<'a> {
                 self.eat(")");
                 combine(name == "any", values).map(|value| value != (name == "not"))
             }
-            key if self.eat("=") => Some(self.take()).filter(|_| key != "feature").and_then(|value| self.atom(value)),
+            "feature" if self.eat("=") => self.switches.contains(&self.take()).then_some(true),
+            _ if self.eat("=") => Some(self.take()).and_then(|value| self.atom(value)),
+            name if self.switches.contains(&name) => Some(true),
             name => self.atom(name),
         }
     }

@@ -128,6 +128,12 @@ pub fn outline_as(file: &Parsed, is_test_file: bool) -> Support<Outline> {
     reader::read(file, rules.ok_or_else(|| Unsupported::file_type(file.path()))?, is_test_file)
 }
 
+/// Whether one of these command lines runs the tests that a marker in a file leaves out of the usual build.
+pub fn is_switched_on(path: &str, marker: &str, commands: &[String]) -> bool {
+    let rules = super::of(path).and_then(|language| language.outline_rules());
+    rules.is_some_and(|rules| commands.iter().any(|command| (rules.switches_on)(marker, command)))
+}
+
 /// By its path alone.
 pub fn may_hold_tests(path: &str) -> bool {
     let rules = super::of(path).and_then(|language| language.outline_rules()).filter(|_| comparison::is_ours(path));

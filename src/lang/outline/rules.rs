@@ -27,6 +27,8 @@ pub struct OutlineRules {
     pub holds_tests: fn(&str) -> bool,
     /// Whether tests may stand in any source file.
     pub has_inline_tests: bool,
+    /// Whether a command line sets the switch of the build that a marker asks for.
+    pub switches_on: fn(marker: &str, command: &str) -> bool,
     /// Corrects the outline by what only the whole file shows.
     pub finish: fn(&mut Outline, Node, &[u8]),
 }
@@ -57,6 +59,7 @@ pub const GENERIC: OutlineRules = OutlineRules {
     is_table: |_, _, _| false,
     holds_tests: |_| false,
     has_inline_tests: false,
+    switches_on: |_, _| false,
     finish: |_, _, _| {},
 };
 

@@ -1,7 +1,7 @@
 //! Rust's tests: functions with a test attribute, in a macro's body too.
 
 use super::test_items::makes_test;
-use crate::lang::outline::conditions::built_if;
+use crate::lang::outline::conditions::{built_if, is_met_with, listed_after};
 use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When, calls};
 use crate::syntax::{self, Node};
 
@@ -10,6 +10,7 @@ pub const RULES: OutlineRules = OutlineRules {
     marks,
     is_dropped,
     may_judge,
+    switches_on,
     values: &[
         "string_literal",
         "raw_string_literal",
@@ -80,6 +81,14 @@ fn of_attribute(site: &Site, node: Node) -> Option<Mark> {
         "case" | "test_case" => Some(Mark::Row),
         _ => None,
     }
+}
+
+fn switches_on(marker: &str, command: &str) -> bool {
+    let Some((_, predicate)) = marker.split_once("[cfg(").filter(|_| command.contains("test")) else { return false };
+    let named = predicate.split('"').skip(1).step_by(2).collect();
+    let features =
+        if command.contains("--all-features") { named } else { listed_after(command, &["--features", " -F"]) };
+    is_met_with(predicate.trim_end_matches(']').strip_suffix(')').unwrap_or(predicate), &features)
 }
 
 /// Among another macro's tokens, where the parser sees no call.

@@ -149,3 +149,42 @@ fn green_tests_do_not_hide_the_deleted_one() {
 
     assert_eq!(run.check("T1", "tests")["result"], "pass");
 }
+
+#[test]
+fn a_test_may_go_with_all_the_code_that_it_came_with() {
+    let plain = "def total(prices):\n    return sum(prices)\n";
+    let checked = plain.replace("    return", "    prices = prices or []\n    prices = sorted(prices)\n    return");
+    let project = Project::enhanced().file("cart.py", plain).file("test_cart.py", SUMS).commit();
+    let project = project.file("cart.py", &checked).file("test_cart.py", [SUMS, EMPTY].concat()).branch();
+    let rule = || project.verify(&SINCE).project_check("guard")["findings"][0]["rule"].clone();
+
+    project.write("test_cart.py", SUMS);
+    project.edit("cart.py", "    prices = prices or []\n", "");
+    assert_eq!(rule(), "deleted_test");
+    project.write("cart.py", plain);
+    assert_eq!(rule(), "retired_test");
+}
+
+#[test]
+fn a_test_of_a_function_that_the_base_lacked_may_go() {
+    let orphan = "def test_round_up():\n    assert round_up(1.5) == 2\n";
+    for (source, rule) in [("def total(): ...\n", "retired_test"), ("def round_up(): ...\n", "deleted_test")] {
+        let project = Project::enhanced().file("cart.py", source).file("test_cart.py", orphan).branch();
+        project.remove("test_cart.py");
+        assert_eq!(project.verify(&SINCE).project_check("guard")["findings"][0]["rule"], rule);
+    }
+}
+
+#[test]
+fn a_test_that_asserts_nothing_is_an_issue_of_the_task_that_owns_the_source() {
+    let list = "specs/001-cart/tasks.md";
+    let project =
+        Project::empty().config(json!({"checks": {"lint": "true"}})).file(list, "- [ ] T001 Sum it\n").branch();
+    project.edit(list, "[ ]", "[x]");
+    let project = project.file("cart.py", "total = sum\n").file("test_cart.py", SUMS.replace("assert ", ""));
+
+    let run = project.verify(&SINCE).exits(0);
+
+    assert_eq!(run.json()["look_here"][0]["rule"], "no_assertion");
+    assert_eq!(run.check("T001", "guard")["findings"][0]["severity"], "minor");
+}
