@@ -26,6 +26,7 @@ pub fn run(session: &Session, work: &Work, lab: &Lab) -> Option<Guarded> {
         if change.other_specs.is_empty() { Cow::from(of_run) } else { [of_run, &change.other_specs].concat().into() };
     let sides = Change {
         root: &project.root,
+        base: &change.base.commit,
         before: Side { config: &change.earlier_settings, specs: &change.earlier_specs },
         after: Side { config: &Config::load(&project.tree, None, &mut Vec::new()), specs: &specs },
         files: &change.files,

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::walk;
-
-/// Others' code, where no `.gitignore` says so.
-const FOREIGN: [&str; 3] = ["node_modules", ".venv", "site-packages"];
+use crate::lang::folders::holds_installed_packages;
 
 /// The project is listed on the first question, and never again.
 pub struct Endings {
@@ -45,7 +43,7 @@ impl Endings {
         for (path, exists) in &self.overlaid {
             let _ = if *exists { files.insert(path.clone()) } else { files.remove(path) };
         }
-        files.retain(|file| !file.split('/').any(|part| FOREIGN.contains(&part)));
+        files.retain(|file| !file.split('/').any(holds_installed_packages));
         let folders: BTreeSet<&str> =
             files.iter().flat_map(|file| file.match_indices('/').map(|(at, _)| &file[..at])).collect();
         files.iter().map(String::as_str).chain(folders).map(reverse).collect()

@@ -50,6 +50,28 @@ fn the_planner_the_runner_and_the_checks_name_no_format() {
     }
 }
 
+/// Examples in messages, such as `src/cart.go`, decide nothing and may stay.
+#[test]
+fn only_lang_names_a_language_an_extension_or_a_runner() {
+    let names = "golang|python|pytest|unittest|rustc|cargo|nextest|javascript|typescript|jest|vitest|mocha|node_modules|npm|\
+        java|gradle|maven|ruby|rspec|phpunit|golangci|ruff|eslint|go test|go\\.mod|package\\.json|pyproject";
+    let extensions = "go|rs|pyi?|[cm]?[jt]sx?|java|rb|php|cs|cpp";
+    let named = Regex::new(&format!(r#"(?i)\b(?:{names})\b|"\*?\.?(?:{extensions})""#)).unwrap();
+    // The first three are about this project's own files. The last reads the formats of reports, for `lang` among others.
+    let exempt = ["fuzz.rs", "server/assets.rs", "cli/reference.rs", "measure/coverage/"];
+    let mut found = Vec::new();
+    for (path, text) in rust_files("") {
+        let path = path.strip_prefix(repository().join("src")).unwrap().to_string_lossy().into_owned();
+        if path.starts_with("lang/") || path.ends_with("tests.rs") || path.contains("/tests/") || exempt.iter().any(|start| path.starts_with(start)) {
+            continue;
+        }
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().map(str::trim);
+        let deciding = code.filter(|line| !line.starts_with("//") && !line.starts_with("example: "));
+        found.extend(deciding.filter_map(|line| Some(format!("{path}: {}", named.find(line)?.as_str()))));
+    }
+    assert_eq!(found, [""; 0]);
+}
+
 /// `cargo install --git` looks through every folder that is not hidden, and refuses to choose.
 #[test]
 fn the_repository_has_one_package_to_install() {
