@@ -62,7 +62,11 @@ fn only_lang_names_a_language_an_extension_or_a_runner() {
     let mut found = Vec::new();
     for (path, text) in rust_files("") {
         let path = path.strip_prefix(repository().join("src")).unwrap().to_string_lossy().into_owned();
-        if path.starts_with("lang/") || path.ends_with("tests.rs") || path.contains("/tests/") || exempt.iter().any(|start| path.starts_with(start)) {
+        if path.starts_with("lang/")
+            || path.ends_with("tests.rs")
+            || path.contains("/tests/")
+            || exempt.iter().any(|start| path.starts_with(start))
+        {
             continue;
         }
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().map(str::trim);

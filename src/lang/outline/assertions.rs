@@ -56,9 +56,20 @@ pub fn may_judge(site: &Site, imported_helpers: &[String]) -> bool {
     }
     let Some(call) = calls::call(site.node, site.text) else { return false };
     let name = call.name.to_lowercase();
-    let is_declaration = site.within.is_empty();
+    // A call whose result is used computes something, whatever its name.
+    let holders = [
+        "expression_statement",
+        "await",
+        "await_expression",
+        "return_statement",
+        "arrow_function",
+        "block",
+        "with_item",
+    ];
+    let is_step =
+        !site.within.is_empty() && site.ancestors.last().is_some_and(|parent| holders.contains(&parent.kind()));
     let is_imported = imported_helpers.iter().any(|helper| *helper == call.name || *helper == call.owner);
-    !is_declaration && (is_imported || (call.owner != "pytest" && JUDGING.split(' ').any(|word| name.contains(word))))
+    is_step && (is_imported || (call.owner != "pytest" && JUDGING.split(' ').any(|word| name.contains(word))))
 }
 
 /// The names that an import takes from the tests' own modules.
