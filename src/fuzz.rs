@@ -9,7 +9,7 @@ use crate::document::{Document, Text};
 use crate::formats::{self, Change};
 use crate::lang;
 use crate::model::lifecycle::{self, Run};
-use crate::model::{CheckKind, Gravity, Outcome, Rule, Spec, Task, TaskVerdict};
+use crate::model::{CheckKind, Outcome, ProblemKind, Rule, Spec, Task, TaskVerdict};
 use crate::workspace::Tree;
 use crate::{checks, edit, measure, report};
 
@@ -89,7 +89,7 @@ fn record_failures(name: &str, content: &[u8]) {
     let source = formats::discover(&tree, &config, None).read().pop();
     let spec = source.as_ref().map_or_else(Spec::default, |source| source.load(&tree, &mut problems));
     report::diagnostics::errors(&problems);
-    let Some(source) = source.filter(|_| problems.iter().all(|problem| problem.gravity == Gravity::Warning)) else {
+    let Some(source) = source.filter(|_| problems.iter().all(|problem| problem.kind == ProblemKind::Warning)) else {
         return;
     };
     let changes: Vec<_> = spec.tasks.iter().map(|task| (task, Change::State(Box::new(failed(task))))).collect();

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::session::{Session, Work};
 use crate::cache::{Results, Store};
 use crate::error::Result;
-use crate::exec::{Events, Runner};
+use crate::exec::{Events, Scheduler};
 use crate::model::{Absence, Observation};
 use crate::sys::signals;
 
@@ -47,7 +47,7 @@ impl Session<'_> {
         }
         // A failure may yet turn out to be old, and then the other commands decide.
         let fail_fast = self.options.fail_fast && !self.excuses_old_problems();
-        let runner = Runner { root, parallelism, fail_fast, events };
+        let runner = Scheduler { root, parallelism, fail_fast, events };
         while !wanted.is_empty() {
             let ran = runner.run(jobs, std::mem::take(&mut wanted));
             signals::check()?;

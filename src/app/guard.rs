@@ -7,7 +7,7 @@ use super::session::{Session, Work};
 use super::strength::Lab;
 use crate::checks::RunCheck;
 use crate::config::Config;
-use crate::guard::{self, Change, Concern, Side};
+use crate::guard::{self, Concern, ProjectDiff, Side};
 use crate::lang::is_test_file;
 use crate::model::pattern::Pattern;
 use crate::model::{Approval, CheckKind, CheckOutcome, CheckResult, Finding, Rule, Severity, Task, TaskKey};
@@ -24,7 +24,7 @@ pub fn run(session: &Session, work: &Work, lab: &Lab) -> Option<Guarded> {
     let (project, of_run) = (&session.project, &session.loaded.specs[..]);
     let specs =
         if change.other_specs.is_empty() { Cow::from(of_run) } else { [of_run, &change.other_specs].concat().into() };
-    let sides = Change {
+    let sides = ProjectDiff {
         root: &project.root,
         base: &change.base.commit,
         before: Side { config: &change.earlier_settings, specs: &change.earlier_specs },

@@ -8,7 +8,7 @@ use crate::edit::DRAFT_NAME;
 use crate::error::{Error, Result};
 use crate::formats::{self, Lists, Scope, Source};
 use crate::lang::is_source;
-use crate::model::{Gravity, Problem, Spec};
+use crate::model::{Problem, ProblemKind, Spec};
 use crate::workspace::DeclaredReports;
 use crate::workspace::{self, Tree, map_many};
 
@@ -42,7 +42,7 @@ impl Project {
     pub fn open(level: Option<Level>) -> Result<Self> {
         let here = Path::new(".").canonicalize().map_err(|error| Error::io("find the current folder", &error))?;
         let project = Self::in_tree(Tree::on_disk(&find_root(&here)), level);
-        if project.config_problems.iter().any(|problem| problem.gravity == Gravity::Error) {
+        if project.config_problems.iter().any(|problem| problem.kind == ProblemKind::Error) {
             project.load(Vec::new()).valid()?;
         }
         Ok(project)
@@ -83,15 +83,15 @@ impl Project {
         let (specs, problems): (Vec<Spec>, Vec<Vec<Problem>>) = map_many(&sources, read).into_iter().unzip();
         let mut seen = HashSet::new();
         let problems = self.config_problems.iter().cloned().chain(problems.into_iter().flatten());
-        let counted = problems.filter(|problem| self.config.enabled || problem.gravity != Gravity::BlockError);
+        let counted = problems.filter(|problem| self.config.enabled || problem.kind != ProblemKind::BlockError);
         // A block that many tasks alias is read once for each.
         let distinct = counted.filter(|problem| seen.insert(problem.located_message()));
         let is_silenced = |problem: &Problem| {
-            problem.gravity == Gravity::Warning
+            problem.kind == ProblemKind::Warning
                 && problem.file.as_ref().is_some_and(|file| self.lists.scope.ignores(file))
         };
         let distinct = distinct.filter(|problem| !is_silenced(problem));
-        let (warnings, errors) = distinct.partition(|problem| problem.gravity == Gravity::Warning);
+        let (warnings, errors) = distinct.partition(|problem| problem.kind == ProblemKind::Warning);
         Loaded { sources, specs, errors, warnings }
     }
 

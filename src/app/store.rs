@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::edit::{FolderLock, Rewrite, Saved};
 use crate::error::{Error, Result};
 use crate::formats::{Change, Source};
-use crate::model::{Gravity, Spec, Task};
+use crate::model::{ProblemKind, Spec, Task};
 use crate::workspace::{MAX_FILE_BYTES, Tree};
 
 pub type Changes<'a> = Vec<(&'a Task, Change)>;
@@ -25,7 +25,7 @@ pub fn update(
     'tries: for _ in 0..TRIES {
         let (tree, mut problems) = (Tree::on_disk(root), Vec::new());
         let spec = source.load(&tree, &mut problems);
-        problems.retain(|problem| problem.gravity == Gravity::Error);
+        problems.retain(|problem| problem.kind == ProblemKind::Error);
         if !problems.is_empty() {
             return Err(Error::Invalid(problems));
         }

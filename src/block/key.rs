@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{read_checks, values};
 use crate::document::{Node, Reader};
-use crate::model::{Checks, Gravity, Mention, Percent, Rule, Threshold, VerifiedBy};
+use crate::model::{Checks, Mention, Percent, ProblemKind, Rule, Threshold, VerifiedBy};
 
 /// `T` is what the key's mapping is read into.
 pub struct Key<T> {
@@ -82,7 +82,7 @@ impl<T> Key<T> {
             Field::Percentage(set) => put(target, set, values::percent(node, name, reader)),
             Field::Fraction(set) => put(target, set, values::fraction(node, name, reader)),
             Field::SharedFraction(set) => {
-                let min = values::fraction(node, name, &mut reader.with_gravity(Gravity::Warning));
+                let min = values::fraction(node, name, &mut reader.with_gravity(ProblemKind::Warning));
                 put(target, set, min.map(|min| Threshold { min, place: reader.place(node) }));
             }
             Field::ShellLine(set) => put(target, set, reader.text(mapping, name, "make test").map(str::to_owned)),
@@ -91,7 +91,7 @@ impl<T> Key<T> {
             Field::Ids(set) => set(target, values::ids(node, name, reader)),
             Field::Environment(set) => set(target, values::env(node, reader)),
             Field::TestsByRequirement(set) => set(target, values::tests_by_requirement(node, name, reader)),
-            Field::Checks(set) => set(target, read_checks(node, &mut reader.with_gravity(Gravity::BlockError))),
+            Field::Checks(set) => set(target, read_checks(node, &mut reader.with_gravity(ProblemKind::BlockError))),
         }
     }
 }

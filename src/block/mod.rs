@@ -10,13 +10,13 @@ pub use values::{MAX_LIMIT, MAX_RETRIES};
 
 use crate::document::{Node, Reader};
 use crate::model::words::clip;
-use crate::model::{Block, Gravity, Task};
+use crate::model::{Block, ProblemKind, Task};
 
 pub const KEY: &str = "verification";
 
 /// Gives a task the block that its entry holds.
 pub fn read_into(task: &mut Task, entry: &Node, reader: &mut Reader) {
-    let mut reader = reader.with_gravity(Gravity::BlockError);
+    let mut reader = reader.with_gravity(ProblemKind::BlockError);
     let Some(node) = entry.get(KEY) else { return report_misspelling(entry, &mut reader) };
     task.has_verification_key = true;
     if node.entries().is_some() {

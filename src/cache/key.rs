@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Store;
-use super::store::Key;
+use super::store::CacheKey;
 use crate::model::Job;
 use crate::model::words::is_plain_in_shell;
 use crate::sys::Stamp;
@@ -65,7 +65,7 @@ impl Keys {
         Self { root: root.to_owned(), shared, programs: HashMap::new() }
     }
 
-    pub fn of(&mut self, job: &Job, files: &blake3::Hash) -> Key {
+    pub fn of(&mut self, job: &Job, files: &blake3::Hash) -> CacheKey {
         let mut hasher = self.shared.clone();
         hasher.update(files.as_bytes()).update(serde_json::json!([job.command, job.wants]).to_string().as_bytes());
         let search =

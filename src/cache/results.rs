@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::{Inputs, Seen};
 use super::key::Keys;
-use super::store::{Key, Store};
+use super::store::{CacheKey, Store};
 use crate::error::Result;
 use crate::model::{Job, Observation};
 use crate::workspace::Contents;
@@ -27,7 +27,7 @@ pub struct Results<'a> {
     /// A digest of the folders that were where a command runs, at the last look.
     folders: HashMap<&'a str, blake3::Hash>,
     /// For each job that can be cached: its key, and its inputs before anything ran.
-    before: Vec<Option<(Key, Seen)>>,
+    before: Vec<Option<(CacheKey, Seen)>>,
 }
 
 impl<'a> Results<'a> {
@@ -128,7 +128,7 @@ impl<'a> Results<'a> {
         last.is_some_and(|(last, (_, seen))| self.surroundings(job, &seen) == last[..])
     }
 
-    fn build_key(&self, job: &Job) -> Key {
+    fn build_key(&self, job: &Job) -> CacheKey {
         self.store.key(&format!("build {}", name(job)), self.root)
     }
 

@@ -15,7 +15,7 @@ const SHELVES: u8 = 64;
 const SHELF_BYTES: u64 = 4 << 20;
 const BLOCK_BYTES: u64 = 4096;
 
-pub type Key = blake3::Hash;
+pub type CacheKey = blake3::Hash;
 
 pub struct Store {
     folder: PathBuf,
@@ -40,7 +40,7 @@ impl Store {
     }
 
     /// The key of something that belongs to one project, whichever build reads it.
-    pub fn key(&self, kind: &str, root: &Path) -> Key {
+    pub fn key(&self, kind: &str, root: &Path) -> CacheKey {
         blake3::Hasher::new()
             .update(kind.as_bytes())
             .update(&[0])
@@ -48,7 +48,7 @@ impl Store {
             .finalize()
     }
 
-    pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
+    pub fn get(&self, key: &CacheKey) -> Option<Vec<u8>> {
         let mut value = fs::read(self.path(key)).ok()?;
         let checksum = value.split_off(value.len().checked_sub(blake3::OUT_LEN)?);
         if blake3::keyed_hash(key.as_bytes(), &value) != checksum[..] {
@@ -58,7 +58,7 @@ impl Store {
         Some(value)
     }
 
-    pub fn put(&self, key: &Key, value: &[u8]) {
+    pub fn put(&self, key: &CacheKey, value: &[u8]) {
         let path = self.path(key);
         let save = |shelf: &Path| {
             // Command output may hold secrets.
@@ -77,19 +77,19 @@ impl Store {
         }
     }
 
-    pub fn get_json<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+    pub fn get_json<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
         let unreadable =
             |error: &serde_json::Error| tracing::debug!("the cache's entry {key} is of another shape: {error}");
         serde_json::from_slice(&self.get(key)?).inspect_err(unreadable).ok()
     }
 
-    pub fn put_json(&self, key: &Key, value: &impl Serialize) {
+    pub fn put_json(&self, key: &CacheKey, value: &impl Serialize) {
         if let Ok(json) = serde_json::to_vec(value) {
             self.put(key, &json);
         }
     }
 
-    fn path(&self, key: &Key) -> PathBuf {
+    fn path(&self, key: &CacheKey) -> PathBuf {
         self.folder.join(format!("{:02}/{}", shelf_of(key), &key.to_hex()[..40]))
     }
 }
@@ -103,7 +103,7 @@ impl Drop for Store {
     }
 }
 
-fn shelf_of(key: &Key) -> u8 {
+fn shelf_of(key: &CacheKey) -> u8 {
     key.as_bytes()[0] % SHELVES
 }
 

@@ -90,3 +90,9 @@ fn signal_name(signal: i32) -> String {
     let name = crate::sys::signals::name(signal);
     name.map_or_else(|| format!("signal {signal}"), |name| format!("{name} (signal {signal})"))
 }
+
+/// For a task whose format wants a command behind each pass.
+pub fn no_command() -> CheckResult {
+    let message = "no command checks this task's work; `autospec verify init` sets up project checks";
+    CheckResult::from_findings(CheckKind::Commands, vec![Finding::new(Rule::NoCommand, message)])
+}

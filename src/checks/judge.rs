@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::attribution::RunCheck;
 use super::requirements::{self, Known};
 use super::strength::{self, Changes, Terms};
-use super::{command, complexity, coverage, debt, files, lint, standing, stubs};
+use super::{command, complexity, coverage, debt, dependencies, drift, files, lint, stubs};
 use crate::change::Change;
 use crate::model::{
     CheckKind, CheckOutcome, CheckResult, Depth, Evidence, Grade, Outcome, Strength, Task, TaskFiles, TaskVerdict,
@@ -71,7 +71,7 @@ impl<'a> Judge<'a> {
         let checked = checks.iter().any(|check| is_evidence(check, task)) || shared.iter().any(|check| check.verifies);
         let backed = checks.iter().chain(shared.iter().map(|check| &check.result)).any(|check| check.run.is_some());
         if task.rules.needs_command && checked && !backed {
-            checks.push(standing::no_command());
+            checks.push(command::no_command());
         }
         checks.extend(shared.iter().map(|check| check.on_task(task, &subject.files.all, subject.change)));
         let result = match self.conclude(&checks, checked) {
@@ -107,7 +107,7 @@ impl<'a> Judge<'a> {
         if task.rules.depth != Depth::Everything {
             return checks;
         }
-        checks.extend(standing::drift(task, subject.change));
+        checks.extend(drift::check(task, subject.change));
         checks.extend(planned.commands.iter().map(|step| self.own_command(*step)));
         let has_files = task.declared_files().next().is_some() || !files.sources.is_empty();
         let sources = has_files.then_some(&*files.sources);
@@ -117,7 +117,7 @@ impl<'a> Judge<'a> {
         checks.extend(stubs::check(&files.sources, owned, evidence, full));
         let no_change = self.changes.as_ref().and_then(|changes| changes.findings(task, strength, full));
         checks.extend(strength::checks(strength, no_change, terms));
-        checks.extend(standing::dependencies(task, subject.siblings));
+        checks.extend(dependencies::check(task, subject.siblings));
         checks
     }
 

@@ -68,14 +68,14 @@ pub struct Common {
     pub level: Option<Level>,
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
-    pub format: Format,
+    pub format: OutputFormat,
     /// Show every check, finding and line of kept output
     #[arg(short, long, global = true)]
     pub verbose: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     #[default]
     Human,
     Json,

@@ -1,6 +1,6 @@
 //! `board`.
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::print;
 use crate::app::Project;
 use crate::error::Result;
@@ -32,8 +32,8 @@ pub fn board(args: &Args, common: &Common) -> Result<u8> {
     runtime::serve(async {
         print::err("The board is at this link, which holds its token. Ctrl-C stops it.\n");
         match common.format {
-            Format::Json => print::json(&serde_json::json!({"schema": 1, "url": server.link}))?,
-            Format::Human => print::out(&format!("{}\n", server.link))?,
+            OutputFormat::Json => print::json(&serde_json::json!({"schema": 1, "url": server.link}))?,
+            OutputFormat::Human => print::out(&format!("{}\n", server.link))?,
         }
         server.serve().await
     })

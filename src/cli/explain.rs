@@ -1,6 +1,6 @@
 //! `explain`: a rule's entry in the reference.
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::print;
 use crate::error::{Error, Result};
 use crate::model::Rule;
@@ -16,10 +16,10 @@ pub struct Args {
 pub fn run(args: &Args, common: &Common) -> Result<u8> {
     let rule = args.rule.as_deref().map(find).transpose()?;
     match (common.format, rule) {
-        (Format::Json, Some(rule)) => print::json(&explain::json(&[rule]))?,
-        (Format::Json, None) => print::json(&explain::json(Rule::ALL))?,
-        (Format::Human, Some(rule)) => print::out(&explain::render(rule))?,
-        (Format::Human, None) => print::out(&explain::list())?,
+        (OutputFormat::Json, Some(rule)) => print::json(&explain::json(&[rule]))?,
+        (OutputFormat::Json, None) => print::json(&explain::json(Rule::ALL))?,
+        (OutputFormat::Human, Some(rule)) => print::out(&explain::render(rule))?,
+        (OutputFormat::Human, None) => print::out(&explain::list())?,
     }
     Ok(0)
 }

@@ -1,6 +1,6 @@
 //! `generate`, which gives tasks their `verification` blocks.
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::{print, setup};
 use crate::app::{Project, generate};
 use crate::error::Result;
@@ -33,7 +33,7 @@ pub fn run(args: &Args, common: &Common) -> Result<u8> {
     }
     print::err(&diagnostics::warnings(&loaded.warnings, common.verbose));
     let specs = generate::generate(&project, &loaded, !args.dry_run)?;
-    if common.format == Format::Json {
+    if common.format == OutputFormat::Json {
         print::json(&serde_json::json!({"schema": 1, "written": !args.dry_run, "specs": specs}))?;
         return Ok(0);
     }
@@ -47,10 +47,10 @@ pub fn run(args: &Args, common: &Common) -> Result<u8> {
 
 fn refuse(reason: &str, common: &Common) -> Result<u8> {
     match common.format {
-        Format::Json => {
+        OutputFormat::Json => {
             print::json(&serde_json::json!({"schema": 1, "written": false, "specs": [], "reason": reason}))?
         }
-        Format::Human => print::out(&format!("Nothing was generated: {reason}.\n"))?,
+        OutputFormat::Human => print::out(&format!("Nothing was generated: {reason}.\n"))?,
     }
     Ok(NOTHING_TO_DO)
 }

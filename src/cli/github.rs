@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::args::Format;
+use super::args::OutputFormat;
 use super::print;
 use crate::app::{Report, find_root};
 use crate::error::Result;
@@ -17,7 +17,7 @@ pub fn is_active() -> bool {
 }
 
 /// `text` is the report for a person. The runner obeys stderr too, which leaves stdout to the JSON.
-pub fn publish(report: &Report, text: &str, format: Format, junit: Option<&Path>) -> Result<()> {
+pub fn publish(report: &Report, text: &str, format: OutputFormat, junit: Option<&Path>) -> Result<()> {
     let verdict = &report.verdict;
     if verdict.conclusion != Conclusion::Unjudged {
         append("GITHUB_STEP_SUMMARY", |used| {
@@ -28,8 +28,8 @@ pub fn publish(report: &Report, text: &str, format: Format, junit: Option<&Path>
     append("GITHUB_OUTPUT", |_| github::outputs(verdict, junit.as_deref()));
     let log = github::log(verdict, &print::for_stdout(text), &root_in_repository().unwrap_or_default());
     match format {
-        Format::Human => print::raw(&log)?,
-        Format::Json => print::raw_err(&log),
+        OutputFormat::Human => print::raw(&log)?,
+        OutputFormat::Json => print::raw_err(&log),
     }
     Ok(())
 }

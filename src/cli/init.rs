@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::{print, setup};
 use crate::app::{Project, init};
 use crate::error::Result;
@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: &Args, common: &Common) -> Result<u8> {
     let project = Project::open(common.level)?;
     let setup = init::prepare(&project, args.github.then_some(&args.action))?;
-    if common.format == Format::Json {
+    if common.format == OutputFormat::Json {
         if !args.dry_run {
             setup.save()?;
         }

@@ -1,6 +1,6 @@
 //! `status` and `trace`, which only read.
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::print;
 use crate::app::{self, Project};
 use crate::error::Result;
@@ -29,11 +29,11 @@ pub fn status(args: &StatusArgs, common: &Common) -> Result<u8> {
     let project = Project::open(common.level)?;
     let audit = app::status(&project, args.spec.as_deref())?;
     match common.format {
-        Format::Json => print::json(&audit)?,
-        Format::Human if audit.specs.is_empty() => {
+        OutputFormat::Json => print::json(&audit)?,
+        OutputFormat::Human if audit.specs.is_empty() => {
             print::out(&format!("Nothing to audit: {}.\n", project.why_no_specs()))?
         }
-        Format::Human => print::out(&report::status::render(&audit, common.verbose))?,
+        OutputFormat::Human => print::out(&report::status::render(&audit, common.verbose))?,
     }
     let invalid = audit.errors.iter().any(|listed| listed.notice.kind == NoticeKind::Invalid);
     Ok(if invalid { 2 } else { u8::from(!audit.passed) })
@@ -42,8 +42,8 @@ pub fn status(args: &StatusArgs, common: &Common) -> Result<u8> {
 pub fn trace(args: &TraceArgs, common: &Common) -> Result<u8> {
     let traces = app::trace(&Project::open(common.level)?, args.spec.as_deref(), args.all)?;
     match common.format {
-        Format::Json => print::json(&serde_json::json!({"schema": 1, "specs": traces}))?,
-        Format::Human => print::out(&report::trace::render(&traces))?,
+        OutputFormat::Json => print::json(&serde_json::json!({"schema": 1, "specs": traces}))?,
+        OutputFormat::Human => print::out(&report::trace::render(&traces))?,
     }
     Ok(0)
 }

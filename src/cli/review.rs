@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::print;
 use crate::app::Project;
 use crate::app::review::{Decider, Target};
@@ -73,10 +73,10 @@ fn confirm(target: &Target) -> Result<()> {
 fn announce(common: &Common, verb: &str, target: &Target, state: &State, next: &str) -> Result<u8> {
     let review = &state.review;
     match common.format {
-        Format::Json => {
+        OutputFormat::Json => {
             print::json(&serde_json::json!({"schema": 1, "task": target.name(), "decision": review.history.last()}))?
         }
-        Format::Human => print::out(&format!(
+        OutputFormat::Human => print::out(&format!(
             "{verb} {}, iteration {}. {next}\n",
             paint(BOLD, target.name()),
             review.iteration.unwrap_or(1)

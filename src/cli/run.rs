@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::args::{Common, Format};
+use super::args::{Common, OutputFormat};
 use super::{github, print};
 use crate::app::cards::Page;
 use crate::app::shard::{self, Shard};
@@ -230,14 +230,14 @@ fn fail_unless(saved: Result<()>, verdict: &mut Verdict) {
 }
 
 /// `text` is the report for a person.
-fn show(report: &Report, format: Format, text: impl Fn() -> String, junit: Option<&Path>) -> Result<()> {
+fn show(report: &Report, format: OutputFormat, text: impl Fn() -> String, junit: Option<&Path>) -> Result<()> {
     if github::is_active() {
         github::publish(report, &text(), format, junit)?;
     }
     match format {
-        Format::Json => print::json(&report.verdict),
-        Format::Human if github::is_active() => Ok(()),
-        Format::Human => print::out(&text()),
+        OutputFormat::Json => print::json(&report.verdict),
+        OutputFormat::Human if github::is_active() => Ok(()),
+        OutputFormat::Human => print::out(&text()),
     }
 }
 
@@ -280,6 +280,6 @@ pub fn report_bad_usage(words: &[OsString], usage: &str) {
     let junit = path_of("--junit").filter(|path| save_junit(path, &verdict).is_ok());
     if github::is_active() {
         // As for JSON, since stdout stays empty.
-        let _ = github::publish(&verdict.into(), "", Format::Json, junit.as_deref());
+        let _ = github::publish(&verdict.into(), "", OutputFormat::Json, junit.as_deref());
     }
 }

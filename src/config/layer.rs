@@ -4,7 +4,7 @@ use super::Config;
 use super::keys::{OTHER_PROGRAM_KEYS, SETTINGS};
 use crate::block::key::{Field, names, read_keys};
 use crate::document::{Document, Entry, Kind, Layout, Node, Reader, Style, Text};
-use crate::model::{Gravity, Problem};
+use crate::model::{Problem, ProblemKind};
 
 const SPECS_DIR: &str = "specs_dir";
 
@@ -19,7 +19,7 @@ pub fn apply_file(document: &Document, config: &mut Config, problems: &mut Vec<P
     let Some(section) = root.get("verification") else { return };
     if reader.entries(section, "verification", "{level: enhanced}").is_some() {
         let known = [&names(SETTINGS)[..], &OTHER_PROGRAM_KEYS].concat();
-        reader.with_gravity(Gravity::Warning).only_keys(section, &known);
+        reader.with_gravity(ProblemKind::Warning).only_keys(section, &known);
         read_keys(SETTINGS, section, config, &mut reader);
     }
 }

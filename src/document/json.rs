@@ -5,7 +5,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions};
 
-use super::limits::{Limits, check_depth};
+use super::limits::{ParseBudget, check_depth};
 use super::{Entry, Kind, Layout, Node, Style, Text, refuse_repeated_key};
 use crate::model::Problem;
 
@@ -35,7 +35,7 @@ pub fn parse(text: &Text) -> Result<Node, Problem> {
 /// Before the parser, which builds the whole tree at once. Bad syntax is left for it to explain.
 fn check_limits(text: &Text) -> Result<(), Problem> {
     let mut scanner = Scanner::new(text.body(), &ScannerOptions::default());
-    let (mut limits, mut items) = (Limits::default(), Vec::new());
+    let (mut limits, mut items) = (ParseBudget::default(), Vec::new());
     while let Ok(Some(token)) = scanner.scan() {
         let at = text.start() + scanner.token_start();
         match token {

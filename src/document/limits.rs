@@ -10,11 +10,11 @@ const MAX_VALUES: usize = 5_000_000;
 
 /// Counts a file's keys and values.
 #[derive(Default)]
-pub struct Limits {
+pub struct ParseBudget {
     values: usize,
 }
 
-impl Limits {
+impl ParseBudget {
     /// One more key or value, at offset `at`, in the list or mapping's item of this number.
     pub fn count(&mut self, text: &Text, at: usize, item: usize) -> Result<(), Problem> {
         self.values += 1;

@@ -4,22 +4,22 @@ use std::ops::Range;
 
 use super::{Entry, Kind, Node, Text};
 use crate::model::words::{clip, suggest};
-use crate::model::{Gravity, Mention, Place, Problem};
+use crate::model::{Mention, Place, Problem, ProblemKind};
 
 pub struct Reader<'a> {
     pub text: &'a Text,
     problems: &'a mut Vec<Problem>,
-    gravity: Gravity,
+    kind: ProblemKind,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a Text, problems: &'a mut Vec<Problem>) -> Self {
-        Self { text, problems, gravity: Gravity::Error }
+        Self { text, problems, kind: ProblemKind::Error }
     }
 
     /// A reader whose problems are of this gravity.
-    pub fn with_gravity(&mut self, gravity: Gravity) -> Reader<'_> {
-        Reader { text: self.text, problems: self.problems, gravity }
+    pub fn with_gravity(&mut self, kind: ProblemKind) -> Reader<'_> {
+        Reader { text: self.text, problems: self.problems, kind }
     }
 
     pub fn report(
@@ -29,11 +29,11 @@ impl<'a> Reader<'a> {
         label: &'static str,
         help: impl Into<String>,
     ) {
-        self.problems.push(self.text.error(span.clone(), message, label, help).with_gravity(self.gravity));
+        self.problems.push(self.text.error(span.clone(), message, label, help).with_gravity(self.kind));
     }
 
     pub fn warn(&mut self, span: &Range<usize>, message: impl Into<String>, help: impl Into<String>) {
-        self.with_gravity(Gravity::Warning).report(span, message, "here", help);
+        self.with_gravity(ProblemKind::Warning).report(span, message, "here", help);
     }
 
     /// Reports that `name` is not `what`, which reads like "a whole number".

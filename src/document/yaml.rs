@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StructureStyle};
 
-use super::limits::{Limits, check_depth};
+use super::limits::{ParseBudget, check_depth};
 use super::{Entry, Kind, Layout, Node, Style, Text, refuse_repeated_key};
 use crate::model::Problem;
 
@@ -35,7 +35,7 @@ struct Builder<'a> {
     open: Vec<Open>,
     anchors: HashMap<usize, Built>,
     expansion: usize,
-    limits: Limits,
+    limits: ParseBudget,
     root: Option<Node>,
 }
 
@@ -46,7 +46,7 @@ pub fn parse(text: &Text) -> Result<Node, Problem> {
         open: Vec::new(),
         anchors: HashMap::new(),
         expansion: 0,
-        limits: Limits::default(),
+        limits: ParseBudget::default(),
         root: None,
     };
     let options = granit_parser::options! { emit_comments: false };

@@ -7,7 +7,7 @@ mod schedule;
 mod transcript;
 
 pub use observe::observe;
-pub use schedule::Runner;
+pub use schedule::Scheduler;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {

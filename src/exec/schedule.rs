@@ -11,7 +11,7 @@ use crate::lang::tools::exclusive_tool;
 use crate::model::{Ending, Job, Observation};
 use crate::sys::signals;
 
-pub struct Runner<'a> {
+pub struct Scheduler<'a> {
     pub root: &'a Path,
     pub parallelism: usize,
     pub fail_fast: bool,
@@ -63,7 +63,7 @@ impl<'a> Queue<'a> {
     }
 }
 
-impl Runner<'_> {
+impl Scheduler<'_> {
     /// Runs the jobs at these positions, preferring their order. A job that never started is left out.
     pub fn run(&self, jobs: &[Job], mut order: Vec<usize>) -> Vec<(usize, Observation)> {
         order.sort_by_key(|position| jobs[*position].stage);

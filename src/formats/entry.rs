@@ -8,7 +8,7 @@ use crate::document::{Node, Reader};
 use crate::edit::{self, Rewrite};
 use crate::error::{Error, Result};
 use crate::model::pattern::normalize;
-use crate::model::{Gravity, Mention, Task};
+use crate::model::{Mention, ProblemKind, Task};
 use crate::workspace::Tree;
 
 /// The id, title, description, block and stored state. The status is the format's to read.
@@ -53,7 +53,7 @@ pub fn criterion(node: &Node) -> Option<String> {
 pub fn names(parent: &Node, key: &str, what: &str, example: &str, reader: &mut Reader) -> Vec<Mention> {
     for other in parent.list_at(key).iter().filter(|node| node.text().is_none() && !node.is_null()) {
         let (what, example) = (format!("a list of {what}"), format!("[\"{example}\"]"));
-        reader.with_gravity(Gravity::BlockError).expected::<()>(other, key, &what, &example);
+        reader.with_gravity(ProblemKind::BlockError).expected::<()>(other, key, &what, &example);
     }
     reader.mentions_at(parent, key)
 }

@@ -1,6 +1,7 @@
 //! The folders in which lists are looked for. The search is shallow, since every command makes it.
 
 use super::{FORMATS, file_name};
+use crate::lang::folders::holds_installed_packages;
 use crate::workspace::Tree;
 
 /// How far below a folder of specs a list may lie.
@@ -9,8 +10,7 @@ const SPEC_DEPTH: usize = 4;
 const MEMBER_DEPTH: usize = 3;
 
 /// These hold work that was put away, or lists that are no one's work.
-const SHELVED: [&str; 8] =
-    ["archive", "archived", "archives", "backup", "backups", "template", "templates", "node_modules"];
+const SHELVED: [&str; 7] = ["archive", "archived", "archives", "backup", "backups", "template", "templates"];
 /// These hold no member of a monorepo: others' code, build output and samples.
 const NO_MEMBERS: &str = "__pycache__ build coverage dist example examples fixtures out site-packages target test \
     test-data test_data testdata tests third_party tmp vendor venv";
@@ -58,7 +58,7 @@ pub fn members(tree: &Tree) -> Vec<String> {
 pub fn is_own_work(tree: &Tree, path: &str) -> bool {
     let is_others = |folder: &str| {
         let name = file_name(folder);
-        is_listed(name) || name == "node_modules" || name.contains("template") || is_separate(tree, folder)
+        is_listed(name) || holds_installed_packages(name) || name.contains("template") || is_separate(tree, folder)
     };
     !path.match_indices('/').any(|(at, _)| is_others(&path[..at]))
 }
@@ -85,5 +85,7 @@ fn may_hold_members(folder: &str) -> bool {
 
 fn is_shelved(folder: &str) -> bool {
     let name = file_name(folder);
-    name.starts_with('.') || SHELVED.iter().any(|known| known.eq_ignore_ascii_case(name.trim_start_matches('_')))
+    name.starts_with('.')
+        || holds_installed_packages(name)
+        || SHELVED.iter().any(|known| known.eq_ignore_ascii_case(name.trim_start_matches('_')))
 }

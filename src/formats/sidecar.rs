@@ -10,7 +10,7 @@ use crate::document::{Document, Entry, Node, Reader, Text};
 use crate::edit::{self, Rewrite};
 use crate::error::Result;
 use crate::model::words::{clip, nearest};
-use crate::model::{Action, Gravity, State, Status, Stored, Task};
+use crate::model::{Action, ProblemKind, State, Status, Stored, Task};
 use crate::workspace::Tree;
 
 /// The plain names, which one list of a folder has. Any other puts its own name in front.
@@ -94,7 +94,12 @@ pub fn read_into(task: &mut Task, entry: &Entry, titles: &HashSet<&str>, reader:
     }
     for stray in ["files", "checks", "addresses_requirements"].iter().filter_map(|key| node.entry(key)) {
         let (message, help) = (format!("`{}` is outside the block", stray.key), "put it under `verification:`");
-        reader.with_gravity(Gravity::BlockError).report(&stray.key_span, message, "this would never be checked", help);
+        reader.with_gravity(ProblemKind::BlockError).report(
+            &stray.key_span,
+            message,
+            "this would never be checked",
+            help,
+        );
     }
     block::read_into(task, node, reader);
     let mut kept = Task { id: task.id.clone(), state: state::read(node, reader), ..Task::default() };

@@ -3,21 +3,21 @@
 use std::collections::HashSet;
 
 use super::checks::{self, Gate};
-use super::files::Files;
-use super::{Change, Concern, Pairs, keys, replaced, standing, warning};
+use super::files::TaskPaths;
+use super::{Concern, Pairs, ProjectDiff, keys, replaced, tasks, warning};
 use crate::block::keys::BLOCK;
 use crate::change::Entry;
 use crate::model::{Block, Depth, Finding, Rule, Severity, Spec, Task};
 
-pub fn compare<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
-    let mut files = Files::new(change);
+pub fn compare<'a>(change: &ProjectDiff<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
+    let mut files = TaskPaths::new(change);
     let mut concerns = Vec::new();
     for (now @ (_, task), earlier) in &pairs.current {
         let mut findings = match earlier {
             Some((_, old)) => weakened(change, &mut files, old, *now),
             None => checks::looser_than_project(task.checks(), change.after.config),
         };
-        findings.extend(standing::of_task(change, earlier.map(|(_, old)| old), task));
+        findings.extend(tasks::of_task(change, earlier.map(|(_, old)| old), task));
         concerns.extend(findings.into_iter().map(|finding| {
             let finding = Finding { message: format!("{}: {}", task.id, finding.message), ..finding };
             let finding = if finding.file.is_some() { finding } else { finding.at(&task.place) };
@@ -27,7 +27,7 @@ pub fn compare<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
     concerns
 }
 
-fn weakened(change: &Change, files: &mut Files, old: &Task, (spec, new): Entry) -> Vec<Finding> {
+fn weakened(change: &ProjectDiff, files: &mut TaskPaths, old: &Task, (spec, new): Entry) -> Vec<Finding> {
     let mut findings = checks::compare(
         &Gate::of_task(old.checks(), change.before.config),
         &Gate::of_task(new.checks(), change.after.config),

@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Change, warning};
+use super::{ProjectDiff, warning};
 use crate::model::{Finding, Mention, Rule, Task};
 use crate::workspace::Resolver;
 
-pub struct Files<'a> {
-    change: &'a Change<'a>,
+pub struct TaskPaths<'a> {
+    change: &'a ProjectDiff<'a>,
     resolver: Resolver<'a>,
     renamed_to: HashMap<&'a String, &'a String>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(change: &'a Change<'a>) -> Self {
+impl<'a> TaskPaths<'a> {
+    pub fn new(change: &'a ProjectDiff<'a>) -> Self {
         let renames = change.files.iter().filter_map(|(path, file)| Some((file.renamed_from.as_ref()?, path)));
         Self { change, resolver: Resolver::new(change.root), renamed_to: renames.collect() }
     }

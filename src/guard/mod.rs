@@ -9,7 +9,7 @@ mod keys;
 mod reverts;
 mod runners;
 mod settings;
-mod standing;
+mod tasks;
 
 pub use approvals::added_approvals;
 
@@ -22,7 +22,7 @@ use crate::git::FileChange;
 use crate::model::{Finding, Rule, Severity, Spec, Task};
 
 /// The whole project, before and after.
-pub struct Change<'a> {
+pub struct ProjectDiff<'a> {
     pub root: &'a Path,
     /// The commit that `before` is of.
     pub base: &'a str,
@@ -47,16 +47,16 @@ pub struct Concern<'a> {
 }
 
 /// Failures come first.
-pub fn inspect<'a>(change: &Change<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
+pub fn inspect<'a>(change: &ProjectDiff<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
     let of_project =
-        [settings::compare(change), standing::of_specs(change, pairs), code::compare(change), runners::compare(change)];
+        [settings::compare(change), tasks::of_specs(change, pairs), code::compare(change), runners::compare(change)];
     let mut concerns: Vec<Concern> = entries::compare(change, pairs);
     concerns.extend(of_project.into_iter().flatten().map(|finding| Concern { finding, task: None }));
     concerns.sort_by_key(|concern| concern.finding.severity);
     concerns
 }
 
-impl Change<'_> {
+impl ProjectDiff<'_> {
     fn content_before(&self, path: &str) -> Option<Vec<u8>> {
         match self.files.get(path) {
             Some(file) => file.before().as_deref().map(<[u8]>::to_vec),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use super::Change;
+use super::ProjectDiff;
 use crate::git;
 use crate::lang::{is_source, is_test_file};
 
@@ -16,13 +16,13 @@ const MAX_QUESTIONS: usize = 40;
 const SHORT_HASH: usize = 7;
 
 pub struct Reverts<'a> {
-    change: &'a Change<'a>,
+    change: &'a ProjectDiff<'a>,
     commits_by_file: RefCell<HashMap<String, HashMap<u32, String>>>,
     verdicts: RefCell<HashMap<String, bool>>,
 }
 
 impl<'a> Reverts<'a> {
-    pub fn new(change: &'a Change<'a>) -> Self {
+    pub fn new(change: &'a ProjectDiff<'a>) -> Self {
         Self { change, commits_by_file: RefCell::default(), verdicts: RefCell::default() }
     }
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Change, replaced};
+use super::{ProjectDiff, replaced};
 use crate::change::CalledFiles;
 use crate::model::{Finding, Rule};
 
-pub fn compare(change: &Change) -> Vec<Finding> {
+pub fn compare(change: &ProjectDiff) -> Vec<Finding> {
     let of_tasks = change.before.specs.iter().flat_map(|spec| &spec.tasks).map(|task| task.checks());
     let checks = [&change.before.config.checks].into_iter().chain(of_tasks).flat_map(|checks| checks.all_commands());
     let called = CalledFiles::new(change.root, change.files, change.work);

@@ -1,13 +1,13 @@
 //! The project's configuration, before and after.
 
 use super::checks::{self, Gate};
-use super::{Change, keys};
+use super::{ProjectDiff, keys};
 use crate::config::FILES;
 use crate::config::keys::SETTINGS;
 use crate::model::{Finding, Place};
 use crate::workspace::Tree;
 
-pub fn compare(change: &Change) -> Vec<Finding> {
+pub fn compare(change: &ProjectDiff) -> Vec<Finding> {
     let (old, new) = (change.before.config, change.after.config);
     let weakened = keys::weakened(SETTINGS, old, new).into_iter();
     let mut findings: Vec<Finding> = weakened.map(|(key, finding)| finding.at(&place_of(change, key))).collect();
@@ -19,7 +19,7 @@ pub fn compare(change: &Change) -> Vec<Finding> {
 }
 
 /// The setting's line, or the top of the file that had it.
-fn place_of(change: &Change, key: &str) -> Place {
+fn place_of(change: &ProjectDiff, key: &str) -> Place {
     let tree = Tree::on_disk(change.root);
     let existing = FILES.into_iter().find(|file| tree.is_file(file));
     let file = existing.or(FILES.into_iter().find(|file| change.files.contains_key(*file))).unwrap_or(FILES[0]);

@@ -4,6 +4,7 @@ mod basic;
 mod c_family;
 mod complexity;
 mod definitions;
+pub mod file_names;
 pub mod folders;
 mod functions;
 mod generated;

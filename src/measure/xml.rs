@@ -6,13 +6,13 @@ use std::io::BufRead;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesEnd, BytesStart, Event};
 
-pub struct Document<R> {
+pub struct XmlDocument<R> {
     reader: quick_xml::Reader<R>,
     buffer: Vec<u8>,
     depth: usize,
 }
 
-pub enum Node<'a> {
+pub enum XmlNode<'a> {
     Open(Element<'a>),
     Close(BytesEnd<'a>),
     Text(String),
@@ -24,14 +24,14 @@ pub struct Element<'a> {
     position: u64,
 }
 
-impl<R: BufRead> Document<R> {
+impl<R: BufRead> XmlDocument<R> {
     pub fn new(reader: R) -> Self {
         let mut reader = quick_xml::Reader::from_reader(reader);
         reader.config_mut().expand_empty_elements = true;
         Self { reader, buffer: Vec::new(), depth: 0 }
     }
 
-    pub fn next(&mut self) -> Result<Option<Node<'_>>, String> {
+    pub fn next(&mut self) -> Result<Option<XmlNode<'_>>, String> {
         self.buffer.clear();
         let position = self.reader.buffer_position();
         let event = self.reader.read_event_into(&mut self.buffer);
@@ -39,21 +39,21 @@ impl<R: BufRead> Document<R> {
         Ok(Some(match event {
             Event::Start(tag) => {
                 self.depth += 1;
-                Node::Open(Element { tag, position })
+                XmlNode::Open(Element { tag, position })
             }
             Event::End(tag) => {
                 self.depth = self.depth.saturating_sub(1);
-                Node::Close(tag)
+                XmlNode::Close(tag)
             }
-            Event::Text(text) => Node::Text(String::from_utf8_lossy(&text).into_owned()),
-            Event::CData(text) => Node::Text(String::from_utf8_lossy(&text).into_owned()),
+            Event::Text(text) => XmlNode::Text(String::from_utf8_lossy(&text).into_owned()),
+            Event::CData(text) => XmlNode::Text(String::from_utf8_lossy(&text).into_owned()),
             Event::GeneralRef(name) => {
                 let reference = format!("&{};", String::from_utf8_lossy(&name));
-                Node::Text(unescape(&reference).unwrap_or_default().into_owned())
+                XmlNode::Text(unescape(&reference).unwrap_or_default().into_owned())
             }
             Event::Eof if self.depth > 0 => return Err("the XML is cut short".into()),
             Event::Eof => return Ok(None),
-            _ => Node::Other,
+            _ => XmlNode::Other,
         }))
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gravity {
+pub enum ProblemKind {
     Error,
     /// An error in declared checks, which counts only while verification is on.
     BlockError,
@@ -18,7 +18,7 @@ pub enum Gravity {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Problem {
     #[serde(skip)]
-    pub gravity: Gravity,
+    pub kind: ProblemKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +41,7 @@ pub struct Excerpt {
 impl Problem {
     pub fn error(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
-            gravity: Gravity::Error,
+            kind: ProblemKind::Error,
             file: None,
             line: None,
             message: message.into(),
@@ -51,11 +51,11 @@ impl Problem {
     }
 
     pub fn warning(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::error(message, help).with_gravity(Gravity::Warning)
+        Self::error(message, help).with_gravity(ProblemKind::Warning)
     }
 
-    pub fn with_gravity(mut self, gravity: Gravity) -> Self {
-        self.gravity = gravity;
+    pub fn with_gravity(mut self, kind: ProblemKind) -> Self {
+        self.kind = kind;
         self
     }
 

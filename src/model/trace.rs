@@ -32,7 +32,7 @@ pub struct Row {
     pub text: String,
     pub line: u32,
     pub status: Standing,
-    pub tasks: Vec<Link>,
+    pub tasks: Vec<RequirementTask>,
     pub tests: Vec<RequirementTest>,
 }
 
@@ -47,7 +47,7 @@ pub struct RequirementTest {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Link {
+pub struct RequirementTask {
     pub id: String,
     pub status: Standing,
 }
@@ -91,12 +91,12 @@ impl Standing {
 impl Trace {
     /// `standings` has one for each task of the spec.
     pub fn new(spec: &Spec, standings: &[Standing], tests: &[LinkedTest]) -> Self {
-        let mut links: HashMap<String, Vec<Link>> = HashMap::new();
+        let mut links: HashMap<String, Vec<RequirementTask>> = HashMap::new();
         for (task, status) in spec.tasks.iter().zip(standings) {
             for link in task.requirement_links() {
                 let linked = links.entry(link.text.to_lowercase()).or_default();
                 if linked.last().is_none_or(|last| last.id != task.id) {
-                    linked.push(Link { id: task.id.clone(), status: *status });
+                    linked.push(RequirementTask { id: task.id.clone(), status: *status });
                 }
             }
         }
@@ -121,7 +121,7 @@ impl Trace {
 }
 
 /// A requirement is as good as its worst task. Once all of them pass, its own tests decide.
-fn status_of(tasks: &[Link], tests: &[RequirementTest]) -> Standing {
+fn status_of(tasks: &[RequirementTask], tests: &[RequirementTest]) -> Standing {
     match tasks.iter().map(|task| task.status).min() {
         None => Standing::Unaddressed,
         Some(_) if tests.iter().any(|test| test.result == LinkResult::Failed) => Standing::Failing,

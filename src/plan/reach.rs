@@ -7,7 +7,7 @@ use crate::change::Change;
 use crate::config::Config;
 use crate::model::{Spec, Status, Task};
 
-pub(super) struct Reach<'a> {
+pub(super) struct ChangeImpact<'a> {
     change: &'a Change,
     /// Requirements that were added, removed or reworded, by spec name.
     requirements: HashMap<&'a str, HashSet<String>>,
@@ -15,7 +15,7 @@ pub(super) struct Reach<'a> {
     has_unchecked_file: bool,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> ChangeImpact<'a> {
     pub fn new(change: &'a Change, config: &Config, specs: &'a [Spec]) -> Self {
         let mut reach =
             Self { change, requirements: reworded(&change.earlier_specs, specs), has_unchecked_file: false };

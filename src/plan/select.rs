@@ -1,6 +1,6 @@
 //! Which tasks a run takes, and why it leaves the others.
 
-use super::reach::Reach;
+use super::reach::ChangeImpact;
 use crate::change::Change;
 use crate::config::Config;
 use crate::model::{Depth, Spec, Status, Stored, Task, TaskVerdict};
@@ -18,7 +18,8 @@ pub struct Choice<'a> {
 pub type Selection = Vec<Vec<Result<(), String>>>;
 
 pub fn select(config: &Config, specs: &[Spec], choice: &Choice) -> Selection {
-    let since = choice.change.filter(|_| choice.tasks.is_empty()).map(|change| Reach::new(change, config, specs));
+    let since =
+        choice.change.filter(|_| choice.tasks.is_empty()).map(|change| ChangeImpact::new(change, config, specs));
     let decide = |spec: &Spec, task: &Task| {
         if !config.enabled {
             return Err("verification is off".to_owned());

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::card::Card;
+use super::card::TaskFile;
 use super::folder::{Folder, key};
 use super::{HOME, dashboard, is_task_file, read_valid, save_all, today};
 use crate::document::{Document, Text};
@@ -53,7 +53,7 @@ pub fn ids(tree: &Tree, problems: &mut Vec<Problem>) -> BTreeMap<String, String>
 }
 
 /// Gives each task that is old enough for the archive its place there.
-pub fn mark_due(cards: &mut [Card]) {
+pub fn mark_due(cards: &mut [TaskFile]) {
     if cards.len() <= MAX_ACTIVE {
         return;
     }
@@ -68,16 +68,16 @@ pub fn mark_due(cards: &mut [Card]) {
 /// The index is saved first, and each move is one rename, so a kill leaves every task in one place and listed.
 pub fn move_old(folder: &mut Folder, tree: &Tree) -> Result<usize> {
     mark_due(&mut folder.cards);
-    let target = |card: &Card| tree.root.join(FOLDER).join(file_name(&card.task.place.file));
+    let target = |card: &TaskFile| tree.root.join(FOLDER).join(file_name(&card.task.place.file));
     // A parent that does not list a subtask knows of it only while its file is here.
-    let is_needed = |card: &&Card| {
+    let is_needed = |card: &&TaskFile| {
         let parent = card.parent.as_ref().and_then(|id| folder.position(id)).map(|at| &folder.cards[at]);
         parent.is_some_and(|parent| parent.status() == Status::BrokenDown && parent.subtasks.is_empty())
     };
     let needed: HashSet<String> = folder.cards.iter().filter(is_needed).map(|card| card.task.id.clone()).collect();
     let is_old =
-        |card: &Card| card.task.archive_file.is_some() && !needed.contains(&card.task.id) && !target(card).exists();
-    let (old, kept): (Vec<Card>, Vec<Card>) = std::mem::take(&mut folder.cards).into_iter().partition(is_old);
+        |card: &TaskFile| card.task.archive_file.is_some() && !needed.contains(&card.task.id) && !target(card).exists();
+    let (old, kept): (Vec<TaskFile>, Vec<TaskFile>) = std::mem::take(&mut folder.cards).into_iter().partition(is_old);
     folder.cards = kept;
     folder.index();
     if old.is_empty() {
@@ -94,7 +94,7 @@ pub fn move_old(folder: &mut Folder, tree: &Tree) -> Result<usize> {
     Ok(old.len())
 }
 
-fn index_with(cards: &[Card], tree: &Tree) -> Result<Rewrite> {
+fn index_with(cards: &[TaskFile], tree: &Tree) -> Result<Rewrite> {
     let existing = tree.document(INDEX)?;
     let before = existing.as_ref().map(|index| index.text.content.clone());
     let index = existing.map_or_else(|| Document::parse(Text::new(INDEX, "")), Ok)?;

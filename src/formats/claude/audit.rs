@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::card::Card;
+use super::card::TaskFile;
 use super::folder::{Folder, key};
 use super::today;
 use crate::document::{Document, Text};
@@ -18,7 +18,7 @@ const MAX_DAYS_ON_HOLD: i32 = 30;
 
 pub fn notices(folder: &Folder, tree: &Tree, problems: &mut Vec<Problem>) -> Vec<Notice> {
     let (today, open_decisions) = (today(), open_decisions(tree, problems));
-    let phase_of = |card: &Card| card.task.phase.as_deref().map(natural_order).filter(|order| !order.is_empty());
+    let phase_of = |card: &TaskFile| card.task.phase.as_deref().map(natural_order).filter(|order| !order.is_empty());
     let first_open_phase = folder.cards.iter().filter(|card| !card.is_closed()).filter_map(phase_of).min();
     let mut notices = Vec::new();
     for card in &folder.cards {
@@ -63,12 +63,12 @@ pub fn notices(folder: &Folder, tree: &Tree, problems: &mut Vec<Problem>) -> Vec
     notices
 }
 
-pub fn lacks_absorber(card: &Card, folder: &Folder) -> bool {
+pub fn lacks_absorber(card: &TaskFile, folder: &Folder) -> bool {
     let is_other_task = |id: &String| folder.spelling(id).is_some_and(|id| id != card.task.id);
     card.status() == Status::Absorbed && !card.absorbed_into.as_ref().is_some_and(is_other_task)
 }
 
-fn delays(card: &Card, today: Date, say: &mut impl FnMut(NoticeKind, String, &str)) {
+fn delays(card: &TaskFile, today: Date, say: &mut impl FnMut(NoticeKind, String, &str)) {
     if let Some(day) = card.due.filter(|day| *day < today) {
         say(NoticeKind::Overdue, format!("was due on {day}"), "finish it, or move `due_date`");
     }

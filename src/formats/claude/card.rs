@@ -11,7 +11,7 @@ use crate::model::{Depth, Rules, Status, Task};
 /// The check that a parent's record holds in place of its own.
 pub const DERIVED_CHECK: &str = "subtasks";
 
-pub struct Card {
+pub struct TaskFile {
     pub task: Task,
     pub origin: Origin,
     pub difficulty: serde_json::Value,
@@ -31,7 +31,7 @@ pub struct Card {
     pub conflict_note: Option<String>,
 }
 
-impl Card {
+impl TaskFile {
     pub fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let text = |key| node.text_at(key).map(str::to_owned);
         let ids = |key| {

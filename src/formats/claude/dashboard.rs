@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, Parser};
 
-use super::card::Card;
+use super::card::TaskFile;
 use super::folder::Folder;
 use super::{audit, template, write};
 use crate::document::Text;
@@ -56,7 +56,7 @@ fn markers(text: &Text) -> (Option<usize>, Option<usize>) {
 }
 
 fn actions(folder: &Folder, review_required: bool) -> Vec<String> {
-    type Belongs<'a> = &'a dyn Fn(&Card) -> bool;
+    type Belongs<'a> = &'a dyn Fn(&TaskFile) -> bool;
     let groups: [(&str, Belongs); 5] = [
         ("Verification debt", &|card| card.task.state.is_debt() || audit::lacks_absorber(card, folder)),
         ("Escalated", &|card| card.task.state.is_escalated(card.task.rules)),
@@ -106,7 +106,7 @@ fn progress(folder: &Folder) -> Vec<String> {
 }
 
 fn tasks(folder: &Folder) -> Vec<String> {
-    let mut cards: Vec<&Card> = folder.cards.iter().collect();
+    let mut cards: Vec<&TaskFile> = folder.cards.iter().collect();
     cards.sort_by_key(|card| card.priority.min(2));
     let mut lines = ["## Tasks", "", "| Task | Title | Status | Result | Marks |", "|---|---|---|---|---|"]
         .map(str::to_owned)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::card::Card;
+use super::card::TaskFile;
 use super::drift::SpecTexts;
 use super::{HOME, archive, is_task_file};
 use crate::document::Reader;
@@ -11,7 +11,7 @@ use crate::model::words::natural_order;
 use crate::workspace::{Tree, map_many};
 
 pub struct Folder {
-    pub cards: Vec<Card>,
+    pub cards: Vec<TaskFile>,
     /// Archived ids as spelled, by their key.
     pub archived: BTreeMap<String, String>,
     positions: HashMap<String, usize>,
@@ -64,10 +64,10 @@ impl Folder {
     }
 }
 
-fn read_card(tree: &Tree, path: &str) -> (Option<Card>, Vec<Problem>) {
+fn read_card(tree: &Tree, path: &str) -> (Option<TaskFile>, Vec<Problem>) {
     let mut problems = Vec::new();
     let document = tree.read(path, &mut problems);
     let card =
-        document.and_then(|document| Card::read(&document.root, &mut Reader::new(&document.text, &mut problems)));
+        document.and_then(|document| TaskFile::read(&document.root, &mut Reader::new(&document.text, &mut problems)));
     (card, problems)
 }

@@ -19,7 +19,7 @@ use folder::Folder;
 use super::{Admission, Change, Format, Home, Source, file_name, parent};
 use crate::edit::{Rewrite, Saved};
 use crate::error::{Error, Result};
-use crate::model::{Gravity, Problem, Spec, Task};
+use crate::model::{Problem, ProblemKind, Spec, Task};
 use crate::workspace::Tree;
 
 const HOME: &str = ".claude/tasks";
@@ -86,7 +86,7 @@ fn is_task_file(path: &str) -> bool {
 fn read_valid(tree: &Tree) -> Result<Folder> {
     let mut problems = Vec::new();
     let folder = Folder::read(tree, &mut problems);
-    problems.retain(|problem| problem.gravity == Gravity::Error);
+    problems.retain(|problem| problem.kind == ProblemKind::Error);
     if problems.is_empty() { Ok(folder) } else { Err(Error::Invalid(problems)) }
 }
 

@@ -1,19 +1,8 @@
 //! Which words of a task look like paths.
 
 use crate::formats::file_name;
+use crate::lang::file_names::{EXTENSIONS, WHOLE_NAMES, could_name_a_library, is_library};
 
-const EXTENSIONS: &str = "adoc astro bash bat bicep c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cts cxx \
-    dart elm erb erl ex exs feature fs gd gemspec go gql gradle graphql groovy h hbs hcl heex hpp hs htm html ico ini \
-    ipynb j2 java jl jpeg jpg js json jsonc jsonl jsx kt kts less lock lua md mdc mdx mjs mk mts nix pdf php plist png \
-    prisma properties proto ps1 py pyi rake razor rb rs rst sass scala scss sh sln sol sql svelte svg swift tf tfvars \
-    tmpl toml tres ts tscn tsv tsx twig txt vue webp xaml xml yaml yml zig zsh";
-const WHOLE_NAMES: &str = "Dockerfile Makefile Gemfile Jenkinsfile Procfile Rakefile CODEOWNERS go.mod go.sum \
-    .dockerignore .editorconfig .env.example .eslintrc .eslintrc.js .eslintrc.json .gitattributes .gitignore \
-    .gitlab-ci.yml .golangci.yml .npmrc .nvmrc .pre-commit-config.yaml .prettierrc";
-/// Products that are named like a script.
-const LIBRARIES: &str = "alpine angular anime backbone chart cytoscape d3 day decimal discord ember ethers express \
-    fabric fuse highlight hls leaflet marked mermaid moment nest next nextauth node nuxt p5 passport pdf pixi plotly \
-    react reveal solid sql tensorflow three transformers video vue web3 xterm";
 /// What stands before a method or field, as in `res.json`.
 const RECEIVERS: &str = "ctx e event obj r req request res resp response self this window";
 const DOMAINS: &str = "ai app co com dev io net org";
@@ -130,7 +119,7 @@ fn is_in_project(folders: &str, name: &str, is_code: bool) -> bool {
 fn is_file_name(name: &str, is_code: bool) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let is_member = is_listed(RECEIVERS, stem.split('.').next().unwrap_or(stem)) && !crate::lang::is_source(name);
-    let is_product = is_library(name) || (!is_code && name.ends_with(".js") && is_one_capitalized_word(stem));
+    let is_product = is_library(name) || (!is_code && could_name_a_library(name) && is_one_capitalized_word(stem));
     let is_field = ["feature", "lock", "properties", "fs", "less"].contains(&extension(name));
     let is_pattern = name.starts_with(['.', '-']) || name.contains(['*', '[', '@']);
     !(is_member || is_product || is_field || is_pattern)
@@ -138,10 +127,6 @@ fn is_file_name(name: &str, is_code: bool) -> bool {
 
 fn is_one_capitalized_word(stem: &str) -> bool {
     stem.starts_with(char::is_uppercase) && stem.chars().skip(1).all(char::is_lowercase)
-}
-
-fn is_library(name: &str) -> bool {
-    name.strip_suffix(".js").is_some_and(|stem| is_listed(LIBRARIES, &stem.to_lowercase()))
 }
 
 fn extension(name: &str) -> &str {

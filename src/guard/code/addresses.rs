@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::guard::Change;
+use crate::guard::ProjectDiff;
 use crate::lang::is_test_file;
 
 const METHODS: [&str; 6] = ["", "get", "post", "put", "patch", "delete"];
@@ -26,7 +26,7 @@ pub fn names_file(text: &str, path: &str) -> bool {
 }
 
 /// Those of any kind, less the ones that came back in another folder or language.
-pub fn removed_files<'a>(change: &Change<'a>) -> Vec<&'a str> {
+pub fn removed_files<'a>(change: &ProjectDiff<'a>) -> Vec<&'a str> {
     let stem = |path: &'a str| path.rsplit('/').next().and_then(|name| name.split('.').next());
     let product = || change.files.iter().filter(|(path, _)| !is_test_file(path));
     let added: HashSet<_> = product().filter(|(_, file)| !file.existed).map(|(path, _)| stem(path)).collect();

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::likeness::{parts, subject};
 use super::{OutlinePair, Test};
-use crate::lang::outline::{Argument, Outline, Signature};
+use crate::lang::outline::{Argument, FunctionSignature, Outline};
 
 /// By name, and by type or else the subject of the file.
-type Functions<'a> = BTreeMap<(&'a str, String), &'a Signature>;
+type Functions<'a> = BTreeMap<(&'a str, String), &'a FunctionSignature>;
 
 pub struct Removed<'a> {
-    functions: Vec<(String, &'a Signature)>,
-    parameters: Vec<(&'a Signature, &'a (usize, String))>,
+    functions: Vec<(String, &'a FunctionSignature)>,
+    parameters: Vec<(&'a FunctionSignature, &'a (usize, String))>,
     /// What the tests that stay used to pass. It shows what a call is like when it does not test the parameter.
     usual: HashSet<&'a Argument>,
 }
@@ -77,8 +77,8 @@ fn functions<'a>(sources: &'a [OutlinePair<'a>], side: fn(&'a OutlinePair<'a>) -
 }
 
 /// None when a parameter is new: the others may have been renamed, or gathered into it.
-fn dropped<'a>(old: &'a Signature, new: &'a Signature) -> impl Iterator<Item = &'a (usize, String)> {
-    let has = |function: &Signature, name: &str| function.parameters.iter().any(|(_, it)| it == name);
+fn dropped<'a>(old: &'a FunctionSignature, new: &'a FunctionSignature) -> impl Iterator<Item = &'a (usize, String)> {
+    let has = |function: &FunctionSignature, name: &str| function.parameters.iter().any(|(_, it)| it == name);
     let only_lost = new.parameters.iter().all(|(_, name)| has(old, name));
     old.parameters.iter().filter(move |(_, name)| only_lost && !has(new, name))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::likeness::parts;
 use super::{OutlinePair, is_ours};
-use crate::guard::Change;
+use crate::guard::ProjectDiff;
 use crate::lang::outline::comparison::are_in_one_language;
 use crate::lang::outline::{ComparedLiteral, Outline, TestCase, plain_value};
 use crate::lang::{self, is_test_file};
@@ -19,7 +19,7 @@ const MADE_UP: &str = "foo bar baz qux quux abc xyz hello alice carol charlie jo
 const ENUMERATED: &str = "status code errno port version len length size count type kind mode level key month day \
     weekday signal opcode tag byte char magic id";
 
-pub(super) fn fitted_to_tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
+pub(super) fn fitted_to_tests(change: &ProjectDiff, sources: &[OutlinePair]) -> Vec<Finding> {
     let known: HashSet<&String> = sources.iter().flat_map(|source| source.before.product.values.keys()).collect();
     let added = sources.iter().flat_map(|source| source.after.compared_literals.iter().map(move |it| (source, it)));
     let suspects: Vec<_> = added.filter(|(source, literal)| is_suspect(literal, source, &known)).collect();
@@ -104,7 +104,7 @@ fn is_fitted_to(literal: &ComparedLiteral, test: &TestCase) -> bool {
 }
 
 /// The test that the code was fitted to is often older than the change.
-fn unchanged_tests(change: &Change, literals: Vec<&ComparedLiteral>) -> Vec<(String, Outline)> {
+fn unchanged_tests(change: &ProjectDiff, literals: Vec<&ComparedLiteral>) -> Vec<(String, Outline)> {
     let wanted: HashSet<&str> = literals.iter().map(|literal| literal.text.trim_matches(['"', '\'', '`'])).collect();
     let is_test_source = |path: &String| lang::is_source(path) && is_test_file(path) && is_ours(path);
     let paths = walk(change.root, ".", true)

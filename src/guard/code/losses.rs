@@ -4,12 +4,12 @@ use std::cell::{Cell, OnceCell};
 use std::collections::{HashMap, HashSet};
 
 use super::likeness::parts;
-use super::matching::{Fate, Matching};
+use super::matching::{Matching, Succession};
 use super::report::{about, name, widest_skip};
 use super::retired::Retired;
 use super::{OutlinePair, Test, replacements};
 use crate::git;
-use crate::guard::Change;
+use crate::guard::ProjectDiff;
 use crate::guard::reverts::Reverts;
 use crate::lang::is_source;
 use crate::lang::outline::{Skip, When};
@@ -20,10 +20,10 @@ use crate::model::{Finding, Rule};
 const MAX_SEARCHES: usize = 5;
 
 pub struct Losses<'a> {
-    change: &'a Change<'a>,
+    change: &'a ProjectDiff<'a>,
     sources: &'a [OutlinePair<'a>],
     matching: &'a Matching<'a>,
-    fates: &'a [(Test<'a>, Fate<'a>)],
+    fates: &'a [(Test<'a>, Succession<'a>)],
     retired: OnceCell<Retired<'a>>,
     replacements: OnceCell<HashMap<(&'a str, u32), Test<'a>>>,
     reverts: Reverts<'a>,
@@ -32,10 +32,10 @@ pub struct Losses<'a> {
 
 impl<'a> Losses<'a> {
     pub fn new(
-        change: &'a Change<'a>,
+        change: &'a ProjectDiff<'a>,
         sources: &'a [OutlinePair<'a>],
         matching: &'a Matching<'a>,
-        fates: &'a [(Test<'a>, Fate<'a>)],
+        fates: &'a [(Test<'a>, Succession<'a>)],
     ) -> Self {
         let (retired, replacements) = Default::default();
         Self {
@@ -168,8 +168,10 @@ impl<'a> Losses<'a> {
             let (mut lost, mut taken) = (Vec::new(), HashSet::new());
             for (test, fate) in self.fates {
                 match fate {
-                    Fate::Lost if !test.case.has_subtests && self.plain_reason(*test).is_none() => lost.push(*test),
-                    Fate::Rewritten(new) => _ = taken.insert((new.source.path, new.case.line)),
+                    Succession::Lost if !test.case.has_subtests && self.plain_reason(*test).is_none() => {
+                        lost.push(*test)
+                    }
+                    Succession::Rewritten(new) => _ = taken.insert((new.source.path, new.case.line)),
                     _ => {}
                 }
             }

@@ -16,7 +16,7 @@ const FOLDED_NAMES: f64 = 0.5;
 /// The share of a table's values that its rows must have as tests. The rest may be labels.
 const UNROLLED_VALUES: f64 = 0.5;
 
-pub enum Fate<'a> {
+pub enum Succession<'a> {
     /// The same test, whatever its name and file.
     Kept(Test<'a>),
     /// Another test is much like it.
@@ -95,7 +95,7 @@ impl<'a> Matching<'a> {
         added.map(|new| self.after[new]).find(|new| new.case.assertions > 0 && likeness(old, *new) >= RENAMED)
     }
 
-    pub fn fates(&self) -> Vec<(Test<'a>, Fate<'a>)> {
+    pub fn fates(&self) -> Vec<(Test<'a>, Succession<'a>)> {
         let rewritten = self.rewritten();
         let all = LazyCell::new(|| {
             let mut index = Index::default();
@@ -103,10 +103,10 @@ impl<'a> Matching<'a> {
             index
         });
         let fate = |(at, old): (usize, &Test<'a>)| {
-            let kept = self.successors[at].map(|new| Fate::Kept(self.after[new]));
+            let kept = self.successors[at].map(|new| Succession::Kept(self.after[new]));
             let twin = || all.near(&old.case.words).into_iter().find(|new| repeats(*old, self.after[*new]));
-            let alike = || Some(Fate::Rewritten(self.after[rewritten.get(&at).copied().or_else(twin)?]));
-            (*old, kept.or_else(|| self.heirs(*old).map(Fate::Folded)).or_else(alike).unwrap_or(Fate::Lost))
+            let alike = || Some(Succession::Rewritten(self.after[rewritten.get(&at).copied().or_else(twin)?]));
+            (*old, kept.or_else(|| self.heirs(*old).map(Succession::Folded)).or_else(alike).unwrap_or(Succession::Lost))
         };
         self.before.iter().enumerate().map(fate).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::likeness::{parts, subject};
 use super::{OutlinePair, folder_of};
-use crate::guard::Change;
+use crate::guard::ProjectDiff;
 use crate::lang::outline::comparison::are_in_one_language;
 use crate::lang::outline::{Mock, MockTarget, TestCase};
 use crate::lang::{self, is_test_file};
@@ -20,7 +20,7 @@ struct ChangedFunction<'a> {
     name: String,
 }
 
-pub(super) fn of_changed_functions(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
+pub(super) fn of_changed_functions(change: &ProjectDiff, sources: &[OutlinePair]) -> Vec<Finding> {
     let has_stand_in = |source: &&OutlinePair| !new_mocks(source).is_empty() || new_copies(source).next().is_some();
     let suspects: Vec<&OutlinePair> = sources.iter().filter(has_stand_in).collect();
     if suspects.is_empty() {
@@ -38,7 +38,7 @@ pub(super) fn of_changed_functions(change: &Change, sources: &[OutlinePair]) -> 
 }
 
 struct Search<'a> {
-    change: &'a Change<'a>,
+    change: &'a ProjectDiff<'a>,
     by_name: HashMap<&'a str, Vec<&'a ChangedFunction<'a>>>,
     by_module: HashMap<String, Vec<&'a ChangedFunction<'a>>>,
     types: HashSet<&'a String>,
@@ -47,7 +47,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(change: &'a Change<'a>, sources: &'a [OutlinePair], functions: &'a [ChangedFunction<'a>]) -> Self {
+    fn new(change: &'a ProjectDiff<'a>, sources: &'a [OutlinePair], functions: &'a [ChangedFunction<'a>]) -> Self {
         let (mut by_name, mut by_module) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for function in functions {
             by_name.entry(&*function.name).or_default().push(function);
@@ -161,7 +161,7 @@ fn new_copies<'a>(source: &'a OutlinePair) -> impl Iterator<Item = &'a (String, 
 }
 
 /// Each by its type, if it has one, and its name.
-fn changed_functions(change: &Change, path: &str) -> Vec<(Option<String>, String)> {
+fn changed_functions(change: &ProjectDiff, path: &str) -> Vec<(Option<String>, String)> {
     let Some(text) = change.content_after(path).filter(|_| !is_test_file(path)) else { return Vec::new() };
     let earlier_path = change.files[path].renamed_from.as_deref().unwrap_or(path);
     let (before, after) =

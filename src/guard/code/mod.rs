@@ -16,7 +16,7 @@ mod switches;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use super::Change;
+use super::ProjectDiff;
 use crate::lang::outline::comparison::{OutlinePair, Revisions, folder_of, is_ours};
 use crate::lang::outline::{Outline, TestCase, outline_without_tests};
 use crate::lang::{self, Support, is_source, is_test_file};
@@ -31,7 +31,7 @@ struct Test<'a> {
     case: &'a TestCase,
 }
 
-pub fn compare(change: &Change) -> Vec<Finding> {
+pub fn compare(change: &ProjectDiff) -> Vec<Finding> {
     let paths: Vec<&String> = change.files.keys().filter(|path| is_source(path) && is_ours(path)).collect();
     let mut sources = map_many(&paths, |path| read(change, path));
     let mut stopped = Vec::new();
@@ -47,7 +47,7 @@ pub fn compare(change: &Change) -> Vec<Finding> {
     findings
 }
 
-fn read<'a>(change: &Change, path: &'a str) -> OutlinePair<'a> {
+fn read<'a>(change: &ProjectDiff, path: &'a str) -> OutlinePair<'a> {
     let files = [change.content_before(path), change.content_after(path)].map(|text| Some(lang::parse(path, text?)));
     let [existed, exists] = files.each_ref().map(Option::is_some);
     let outlines: [Support<Outline>; 2] =
@@ -68,21 +68,21 @@ fn unread(source: &OutlinePair) -> Option<Finding> {
     Some(Finding::new(Rule::UnreadFile, message).in_file(source.path, Some(1)))
 }
 
-impl Revisions for Change<'_> {
+impl Revisions for ProjectDiff<'_> {
     fn changed_paths(&self) -> Vec<&str> {
         self.files.keys().map(String::as_str).collect()
     }
 
     fn content_before(&self, path: &str) -> Option<Vec<u8>> {
-        Change::content_before(self, path)
+        ProjectDiff::content_before(self, path)
     }
 
     fn content_after(&self, path: &str) -> Option<Vec<u8>> {
-        Change::content_after(self, path)
+        ProjectDiff::content_after(self, path)
     }
 
     fn files_in(&self, folder: &str) -> BTreeSet<String> {
-        Change::files_in(self, folder)
+        ProjectDiff::files_in(self, folder)
     }
 
     fn files_below(&self, folder: &str) -> BTreeSet<String> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::losses::Losses;
-use super::matching::{Fate, Matching};
+use super::matching::{Matching, Succession};
 use super::{OutlinePair, Test, assertions, switches};
-use crate::guard::{Change, warning};
+use crate::guard::{ProjectDiff, warning};
 use crate::lang::outline::{Skip, When};
 use crate::model::words::{clip, count};
 use crate::model::{Finding, Rule};
@@ -13,7 +13,7 @@ use crate::model::{Finding, Rule};
 /// The tests that each new marker skips, by its file and line.
 type Skipped<'a> = BTreeMap<(&'a str, u32), (&'a Skip, Vec<Test<'a>>)>;
 
-pub(super) fn tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
+pub(super) fn tests(change: &ProjectDiff, sources: &[OutlinePair]) -> Vec<Finding> {
     let matching = Matching::new(sources);
     let fates = matching.fates();
     let losses = Losses::new(change, sources, &matching, &fates);
@@ -42,16 +42,21 @@ pub(super) fn tests(change: &Change, sources: &[OutlinePair]) -> Vec<Finding> {
 }
 
 /// What there is to say of a test of the base, and the tests that it lives on in.
-fn follow<'a>(old: Test, fate: &Fate<'a>, matching: &Matching, losses: &Losses) -> (Option<Finding>, Vec<Test<'a>>) {
+fn follow<'a>(
+    old: Test,
+    fate: &Succession<'a>,
+    matching: &Matching,
+    losses: &Losses,
+) -> (Option<Finding>, Vec<Test<'a>>) {
     match fate {
-        Fate::Kept(new) => {
+        Succession::Kept(new) => {
             let thinned = || thinned(old, *new).filter(|_| !is_split(matching, old));
             (assertions::lacking(Some(old), *new).or_else(thinned), vec![*new])
         }
-        Fate::Rewritten(new) => (rewritten(old, *new), vec![*new]),
-        Fate::Folded(heirs) if is_whole(old, heirs) => (None, heirs.clone()),
-        Fate::Folded(heirs) => (rewritten(old, heirs[0]), heirs.clone()),
-        Fate::Lost => (losses.of(old), Vec::new()),
+        Succession::Rewritten(new) => (rewritten(old, *new), vec![*new]),
+        Succession::Folded(heirs) if is_whole(old, heirs) => (None, heirs.clone()),
+        Succession::Folded(heirs) => (rewritten(old, heirs[0]), heirs.clone()),
+        Succession::Lost => (losses.of(old), Vec::new()),
     }
 }
 

@@ -6,7 +6,7 @@ use super::addresses::{names_file, removed_files, requests};
 use super::functions::Removed;
 use super::likeness::{parts, subject};
 use super::{OutlinePair, Test};
-use crate::guard::Change;
+use crate::guard::ProjectDiff;
 use crate::lang::is_test_file;
 use crate::lang::outline::{Bag, Outline, Words};
 
@@ -30,7 +30,7 @@ pub struct Retired<'a> {
 }
 
 impl<'a> Retired<'a> {
-    pub fn new(change: &Change<'a>, sources: &'a [OutlinePair<'a>]) -> Self {
+    pub fn new(change: &ProjectDiff<'a>, sources: &'a [OutlinePair<'a>]) -> Self {
         let (before, after) = (sources.iter().map(|source| &source.before), sources.iter().map(|source| &source.after));
         let defined = |side: Vec<&'a Outline>| -> HashMap<&str, Option<u64>> {
             side.into_iter().flat_map(|it| &it.definitions).map(|(name, digest)| (&**name, *digest)).collect()

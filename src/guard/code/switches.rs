@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use crate::guard::Change;
+use crate::guard::ProjectDiff;
 use crate::lang::outline::{Skip, When, is_switched_on};
 use crate::lang::shell;
 use crate::lang::tools::{JUSTFILES, MAKEFILES};
@@ -11,12 +11,12 @@ const CI_FILES: [&str; 2] = [".gitlab-ci.yml", ".circleci/config.yml"];
 const WORKFLOWS: &str = ".github/workflows/";
 
 /// Tells whether the test behind a skip, in a file, still runs in some command.
-pub fn reader<'a>(change: &'a Change) -> impl Fn(&str, &Skip) -> bool + 'a {
+pub fn reader<'a>(change: &'a ProjectDiff) -> impl Fn(&str, &Skip) -> bool + 'a {
     let commands = LazyCell::new(|| commands(change));
     move |path, skip| skip.when == When::Sometimes && is_switched_on(path, &skip.marker.text, &commands)
 }
 
-fn commands(change: &Change) -> Vec<String> {
+fn commands(change: &ProjectDiff) -> Vec<String> {
     let of_tasks = change.after.specs.iter().flat_map(|spec| &spec.tasks).map(|task| task.checks());
     let checks = [&change.after.config.checks].into_iter().chain(of_tasks).flat_map(|checks| checks.all_commands());
     let mut lines: Vec<String> = checks.map(|check| check.command.line.clone()).collect();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::lang::complexity::function;
 use crate::model::Function;
-use crate::syntax::tokens::{Gap, Kind, Tokens};
+use crate::syntax::tokens::{Gap, TokenKind, Tokens};
 use crate::syntax::{Support, Unsupported};
 
 pub fn functions(tokens: &Tokens) -> Support<Vec<Function>> {
@@ -50,10 +50,10 @@ fn statements(tokens: &Tokens, range: Range<usize>) -> Vec<Range<usize>> {
 /// Whether a semicolon stands at `index`, or Go would put one before it.
 fn ends_statement(tokens: &Tokens, index: usize) -> bool {
     let last = tokens.before(index);
-    let complete = !matches!(last.kind, Kind::Operator | Kind::Open)
+    let complete = !matches!(last.kind, TokenKind::Operator | TokenKind::Open)
         && !matches!(last.text, "import" | "const" | "type" | "var" | "func");
     // The dot that ends `1.` is a token of its own.
-    let float = last.text == "." && tokens.before(index - 1).kind == Kind::Literal;
+    let float = last.text == "." && tokens.before(index - 1).kind == TokenKind::Literal;
     tokens.text(index) == ";" || (tokens.at(index).gap == Gap::Line && (complete || float))
 }
 
@@ -62,7 +62,7 @@ fn declared(tokens: &Tokens, statement: Range<usize>) -> Support<Option<Function
     let start = statement.start;
     let has_receiver = tokens.text(start + 1) == "(";
     let name = if has_receiver { tokens.after(start + 1) } else { start + 1 };
-    if tokens.at(name).kind != Kind::Word || !matches!(tokens.text(name + 1), "(" | "[") {
+    if tokens.at(name).kind != TokenKind::Word || !matches!(tokens.text(name + 1), "(" | "[") {
         return Err(expected(tokens, start, "a function's name and parameters"));
     }
     let Some(body) = tokens.level(statement.clone()).find(|it| is_body(tokens, *it)) else {
@@ -86,7 +86,7 @@ fn receiver(tokens: &Tokens, open: usize) -> String {
         match token.text {
             "[" => break,
             "*" => pointer = "*",
-            word if token.kind == Kind::Word => name = word,
+            word if token.kind == TokenKind::Word => name = word,
             _ => {}
         }
     }

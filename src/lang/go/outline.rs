@@ -2,7 +2,7 @@
 
 use crate::lang::outline::calls::{self, Call};
 use crate::lang::outline::conditions::{built_if, is_met_with, listed_after};
-use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When};
+use crate::lang::outline::{GENERIC, MockTarget, NodeRole, OutlineRules, ScopeKind, Site, When};
 use crate::syntax::{self, Node, Step};
 
 pub const RULES: OutlineRules = OutlineRules {
@@ -55,18 +55,20 @@ fn function_kind(site: &Site, name: &str) -> ScopeKind {
     }
 }
 
-fn marks(site: &Site) -> Option<Mark> {
+fn marks(site: &Site) -> Option<NodeRole> {
     match site.node.kind() {
-        "source_file" => by_file_name(site.path).map(Mark::Skip),
-        "comment" if site.ancestors.len() == 1 => constraint(&site.text_of(site.node)).map(Mark::Skip),
+        "source_file" => by_file_name(site.path).map(NodeRole::Skip),
+        "comment" if site.ancestors.len() == 1 => constraint(&site.text_of(site.node)).map(NodeRole::Skip),
         "function_declaration" if site.scope.name == "TestMain" => {
-            first_run(site, site.node).is_none().then_some(Mark::Skip(When::Always))
+            first_run(site, site.node).is_none().then_some(NodeRole::Skip(When::Always))
         }
-        "return_statement" | "call_expression" if site.scope.name == "TestMain" => leaves_main(site).map(Mark::Skip),
-        "method_declaration" => is_stray_method(site).then_some(Mark::Skip(When::Marginally)),
+        "return_statement" | "call_expression" if site.scope.name == "TestMain" => {
+            leaves_main(site).map(NodeRole::Skip)
+        }
+        "method_declaration" => is_stray_method(site).then_some(NodeRole::Skip(When::Marginally)),
         "interpreted_string_literal" => {
             let call = calls::call(*site.ancestors.iter().nth_back(1)?, site.text)?;
-            (reports_failure(&call) && call.owner != "fmt").then_some(Mark::Aside)
+            (reports_failure(&call) && call.owner != "fmt").then_some(NodeRole::Aside)
         }
         _ => of_call(site, &calls::call(site.node, site.text)?),
     }
@@ -78,12 +80,12 @@ fn is_stray_method(site: &Site) -> bool {
         && syntax::field(site.node, "parameters", site.text).is_some_and(|it| it.contains("testing.T"))
 }
 
-fn of_call(site: &Site, call: &Call) -> Option<Mark> {
+fn of_call(site: &Site, call: &Call) -> Option<NodeRole> {
     if matches!(&*call.name, "Skip" | "Skipf" | "SkipNow") && is_on_test(site, call) {
-        return Some(Mark::Skip(site.reached()));
+        return Some(NodeRole::Skip(site.reached()));
     }
     let fails = reports_failure(call) && call.owner != "fmt" && !calls::arguments(site.node).is_empty();
-    (fails || call.name == "FailNow" || call.asserts()).then_some(Mark::Assertion)
+    (fails || call.name == "FailNow" || call.asserts()).then_some(NodeRole::Assertion)
 }
 
 /// Readers and queries have a `Skip` too, which takes a number or gives a result.

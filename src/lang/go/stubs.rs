@@ -1,11 +1,11 @@
 //! How Go code says that it is not written.
 
-use crate::lang::stubs::{Marker, StubRules, THROWING, said};
+use crate::lang::stubs::{StubKind, StubRules, THROWING, said};
 use crate::syntax::{self, Node, children};
 
 pub const RULES: StubRules = StubRules { verbs: &["panic(", "errors.new(", "errorf("], marker_at, ..THROWING };
 
-fn marker_at(node: Node, _: &[Node], text: &[u8]) -> Option<Marker> {
+fn marker_at(node: Node, _: &[Node], text: &[u8]) -> Option<StubKind> {
     match node.kind() {
         "call_expression" if syntax::field(node, "function", text)? == "panic" => said(node, text, None),
         "return_statement" => returned(node, text),
@@ -14,7 +14,7 @@ fn marker_at(node: Node, _: &[Node], text: &[u8]) -> Option<Marker> {
 }
 
 /// `return nil, errors.New("not implemented")`.
-fn returned(statement: Node, text: &[u8]) -> Option<Marker> {
+fn returned(statement: Node, text: &[u8]) -> Option<StubKind> {
     let values = statement.child(1).filter(|it| it.kind() == "expression_list")?;
     let error = children(values).pop().filter(|last| makes_error(*last, text))?;
     // An error starts with its package's name, which may be `todo` or `stub`.

@@ -1,7 +1,7 @@
 //! Java's tests: the methods that JUnit and TestNG run.
 
 use crate::lang::outline::conditions::skipped_if;
-use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When, assertions, calls};
+use crate::lang::outline::{GENERIC, MockTarget, NodeRole, OutlineRules, ScopeKind, Site, When, assertions, calls};
 use crate::syntax::{self, Node};
 
 pub const RULES: OutlineRules = OutlineRules {
@@ -59,21 +59,21 @@ fn annotation(site: &Site, node: Node) -> Option<String> {
     Some(syntax::field(node, "name", site.text)?.rsplit('.').next()?.to_owned())
 }
 
-fn marks(site: &Site) -> Option<Mark> {
+fn marks(site: &Site) -> Option<NodeRole> {
     match site.node.kind() {
-        "marker_annotation" | "annotation" => disables(site).map(Mark::Skip),
+        "marker_annotation" | "annotation" => disables(site).map(NodeRole::Skip),
         // JUnit passes over a private test without a word.
-        "private" if site.scope.kind == ScopeKind::Test && site.within.len() == 2 => Some(Mark::Skip(When::Always)),
+        "private" if site.scope.kind == ScopeKind::Test && site.within.len() == 2 => Some(NodeRole::Skip(When::Always)),
         "static" if site.scope.kind == ScopeKind::Test && site.within.len() == 2 && !site.file_has("org.testng") => {
-            Some(Mark::Skip(When::Always))
+            Some(NodeRole::Skip(When::Always))
         }
-        "class_declaration" => is_unnested(site).then_some(Mark::Skip(When::Always)),
-        "method_invocation" if aborts(site) => Some(Mark::Skip(site.reached())),
-        "assert_statement" => Some(Mark::Assertion),
+        "class_declaration" => is_unnested(site).then_some(NodeRole::Skip(When::Always)),
+        "method_invocation" if aborts(site) => Some(NodeRole::Skip(site.reached())),
+        "assert_statement" => Some(NodeRole::Assertion),
         _ => {
             let call = calls::call(site.node, site.text)?;
             let assumes = ["assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull"].contains(&&*call.name);
-            if assumes { Some(Mark::Skip(When::Sometimes)) } else { call.asserts().then_some(Mark::Assertion) }
+            if assumes { Some(NodeRole::Skip(When::Sometimes)) } else { call.asserts().then_some(NodeRole::Assertion) }
         }
     }
 }

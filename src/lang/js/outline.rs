@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::lang::functions::is_function;
 use crate::lang::outline::calls::{self, Call};
 use crate::lang::outline::conditions::skipped_if;
-use crate::lang::outline::{GENERIC, Mark, MockTarget, OutlineRules, ScopeKind, Site, When, assertions};
+use crate::lang::outline::{GENERIC, MockTarget, NodeRole, OutlineRules, ScopeKind, Site, When, assertions};
 use crate::syntax::{self, Node};
 
 pub const RULES: OutlineRules = OutlineRules {
@@ -80,25 +80,25 @@ fn opens<'a>(site: &Site<'a, '_>) -> Option<(ScopeKind, Node<'a>)> {
     Some((ScopeKind::Helper, name))
 }
 
-fn marks(site: &Site) -> Option<Mark> {
+fn marks(site: &Site) -> Option<NodeRole> {
     match site.node.kind() {
         "pair" => option(site),
         "return_statement" => {
             let [call, _, _, _] = site.within else { return None };
-            (site.scope.kind == ScopeKind::Suite && call.kind() == "call_expression").then_some(Mark::Exit)
+            (site.scope.kind == ScopeKind::Suite && call.kind() == "call_expression").then_some(NodeRole::Exit)
         }
-        "template_substitution" => starts_row(site).then_some(Mark::Row),
+        "template_substitution" => starts_row(site).then_some(NodeRole::Row),
         "call_expression" if declared(site).is_some() => of_declaration(site),
         _ => of_call(site, &calls::call(site.node, site.text)?),
     }
 }
 
-fn of_call(site: &Site, call: &Call) -> Option<Mark> {
+fn of_call(site: &Site, call: &Call) -> Option<NodeRole> {
     if !matches!(&*call.name, "skip" | "todo") || !is_on_context(site, call) {
-        return (call.asserts() || call.owner == "t").then_some(Mark::Assertion);
+        return (call.asserts() || call.owner == "t").then_some(NodeRole::Assertion);
     }
     let condition = calls::arguments(site.node).first().copied().filter(|it| !it.kind().contains("string"));
-    Some(Mark::Skip(condition.map_or(When::Always, |it| skipped_if(&site.text_of(it))).min(site.reached())))
+    Some(NodeRole::Skip(condition.map_or(When::Always, |it| skipped_if(&site.text_of(it))).min(site.reached())))
 }
 
 /// The context goes by a usual name, or is the callback's parameter, whole or destructured.
@@ -132,28 +132,28 @@ fn has_no_rows(site: &Site) -> bool {
     rows.first().is_some_and(|rows| rows.kind() == "array" && syntax::children(*rows).is_empty())
 }
 
-fn of_declaration(site: &Site) -> Option<Mark> {
+fn of_declaration(site: &Site) -> Option<NodeRole> {
     let has_body = site.scope.kind != ScopeKind::Test || calls::arguments(site.node).len() > 1;
     let marked = chain(site, site.node).iter().find_map(|name| match &**name {
-        "only" | "fit" | "fdescribe" => Some(Mark::Focus),
-        "skip" | "todo" | "failing" | "fails" | "fixme" => Some(Mark::Skip(When::Always)),
-        "skipIf" => Some(Mark::Skip(skipped_if(&syntax::field(site.node, "function", site.text)?))),
-        "each" | "for" if has_no_rows(site) => Some(Mark::Skip(When::Always)),
-        "runIf" => Some(Mark::Skip(When::Sometimes)),
-        name => name.starts_with('x').then_some(Mark::Skip(When::Always)),
+        "only" | "fit" | "fdescribe" => Some(NodeRole::Focus),
+        "skip" | "todo" | "failing" | "fails" | "fixme" => Some(NodeRole::Skip(When::Always)),
+        "skipIf" => Some(NodeRole::Skip(skipped_if(&syntax::field(site.node, "function", site.text)?))),
+        "each" | "for" if has_no_rows(site) => Some(NodeRole::Skip(When::Always)),
+        "runIf" => Some(NodeRole::Skip(When::Sometimes)),
+        name => name.starts_with('x').then_some(NodeRole::Skip(When::Always)),
     });
-    marked.or((!has_body).then_some(Mark::Skip(When::Always)))
+    marked.or((!has_body).then_some(NodeRole::Skip(When::Always)))
 }
 
 /// `{ skip: true }` among the arguments of the call that started the scope.
-fn option(site: &Site) -> Option<Mark> {
+fn option(site: &Site) -> Option<NodeRole> {
     let [call, _, _] = site.within else { return None };
     let value = site.node.child_by_field_name("value").filter(|value| value.kind() != "false")?;
     let when = if matches!(value.kind(), "true" | "string") { When::Always } else { skipped_if(&site.text_of(value)) };
     match syntax::field(site.node, "key", site.text)?.trim_matches(['"', '\'']) {
         _ if call.kind() != "call_expression" => None,
-        "skip" | "todo" | "fails" => Some(Mark::Skip(when)),
-        "only" => Some(Mark::Focus),
+        "skip" | "todo" | "fails" => Some(NodeRole::Skip(when)),
+        "only" => Some(NodeRole::Focus),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 mod complexity;
 mod tools;
 
-use super::stubs::{Marker, StubRules, THROWING, thrown};
+use super::stubs::{StubKind, StubRules, THROWING, thrown};
 use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
 use super::{Language, extension, recovery};
@@ -72,7 +72,7 @@ fn grammar(extension: &str) -> Option<Grammar> {
     big_code_analysis::get_from_ext(extension).filter(|_| !matches!(extension, "gradle" | "gemspec" | "inc"))
 }
 
-fn kotlin_marker(node: Node, _: &[Node], text: &[u8]) -> Option<Marker> {
+fn kotlin_marker(node: Node, _: &[Node], text: &[u8]) -> Option<StubKind> {
     let is_to_do = node.kind() == "call_expression" && text[node.byte_range()].starts_with(b"TODO(");
-    if is_to_do { Some(Marker::ToDo) } else { thrown(node, text) }
+    if is_to_do { Some(StubKind::ToDo) } else { thrown(node, text) }
 }

@@ -1,6 +1,6 @@
 //! Tells an assertion that can fail its test from one that cannot.
 
-use super::truth::{self, Token};
+use super::truth::{self, TokenText};
 use super::{Marker, Site, calls};
 use crate::model::words::fold;
 use crate::syntax::{self, Node};
@@ -80,7 +80,7 @@ pub fn imported_helpers(import: Node, text: &[u8]) -> Vec<String> {
     if !is_helper_home || path.contains("/src/") || FRAMEWORKS.iter().any(|name| path.contains(name)) {
         return Vec::new();
     }
-    let is_name = |token: &Token| token.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_name = |token: &TokenText| token.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     truth::tokens(import, text).into_iter().filter(is_name).map(String::from).collect()
 }
 
@@ -138,13 +138,13 @@ fn always_holds(site: &Site) -> Option<bool> {
     holds(demand, &arguments)
 }
 
-fn argument_tokens<'a>(call: Node, text: &'a [u8]) -> Vec<Token<'a>> {
+fn argument_tokens<'a>(call: Node, text: &'a [u8]) -> Vec<TokenText<'a>> {
     let list = call.child_by_field_name("arguments").or_else(|| syntax::children(call).pop());
     list.map(|list| truth::tokens(list, text)).unwrap_or_default()
 }
 
 /// `demand` is an assertion's name in lower case, less `assert` or `to`.
-fn holds(demand: &str, arguments: &[&[Token]]) -> Option<bool> {
+fn holds(demand: &str, arguments: &[&[TokenText]]) -> Option<bool> {
     match (demand, arguments) {
         ("" | "true" | "ok" | "istrue" | "betruthy", [value, ..]) => truth::of(value),
         ("false" | "isfalse" | "befalsy", [value, ..]) => truth::of(value).map(|holds| !holds),
@@ -164,7 +164,7 @@ fn holds(demand: &str, arguments: &[&[Token]]) -> Option<bool> {
 }
 
 /// For `expect(subject)`, by what follows it.
-fn by_matcher(site: &Site, subject: &[Token]) -> Option<bool> {
+fn by_matcher(site: &Site, subject: &[TokenText]) -> Option<bool> {
     let mut above = site.ancestors.iter().rev().copied();
     let access = above.next()?;
     if access.kind() == "expression_statement" {

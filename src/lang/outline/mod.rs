@@ -21,10 +21,10 @@ pub use assertions::{Flaw, IdleAssertion};
 pub use labels::{Declaration, Labels};
 pub use literals::ComparedLiteral;
 pub use mocks::{Mock, MockTarget};
-pub use signatures::{Argument, Signature};
+pub use signatures::{Argument, FunctionSignature};
 pub use words::{Bag, Words, plain_value};
 
-pub(super) use rules::{GENERIC, Mark, OutlineRules, Site};
+pub(super) use rules::{GENERIC, NodeRole, OutlineRules, Site};
 pub(super) use scopes::ScopeKind;
 
 use super::{Parsed, Support, Unsupported};
@@ -38,7 +38,7 @@ pub struct Outline {
     pub product: Words,
     /// The names that the product defines, each function's with a digest of the rest of it.
     pub definitions: HashMap<String, Option<u64>>,
-    pub signatures: Vec<Signature>,
+    pub signatures: Vec<FunctionSignature>,
     /// The fields and options that the product reads or sets.
     pub fields: Bag,
     /// How Go's `TestMain` keeps its package's tests from running.

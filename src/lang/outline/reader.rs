@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use super::rules::{Mark, OutlineRules, Site};
-use super::scopes::{self, Scope, ScopeKind};
+use super::rules::{NodeRole, OutlineRules, Site};
+use super::scopes::{self, ScopeKind, SourceScope};
 use super::{Flaw, IdleAssertion, Marker, Mock, Module, Outline, Skip, When};
 use super::{assertions, literals, signatures, suppressions, words};
 use crate::syntax::{self, Node, Parsed, Step, Support};
@@ -15,7 +15,7 @@ struct Reader<'a> {
     path: &'a str,
     text: &'a [u8],
     rules: &'a OutlineRules,
-    scopes: Vec<Scope>,
+    scopes: Vec<SourceScope>,
     /// The scopes around the current node: the depth at which each starts, and its position.
     open: Vec<(usize, usize)>,
     attributes: Vec<Node<'a>>,
@@ -29,7 +29,7 @@ struct Reader<'a> {
 pub fn read(file: &Parsed, rules: &OutlineRules, is_test_file: bool) -> Support<Outline> {
     let (path, text, root) = (file.path(), file.text(), file.root()?);
     let is_test_code = is_test_file || (rules.holds_tests)(path);
-    let scopes = vec![Scope { is_test_code, ..Scope::default() }];
+    let scopes = vec![SourceScope { is_test_code, ..SourceScope::default() }];
     let outline = Outline { is_partial: root.has_error(), ..Outline::default() };
     let mut reader = Reader {
         path,
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
         let parent = self.current().1;
         self.open.push((depth, self.scopes.len()));
         self.name = Some(name);
-        self.scopes.push(Scope {
+        self.scopes.push(SourceScope {
             kind,
             name: self.marker(name).text.trim_matches(['"', '\'', '`']).to_owned(),
             line: syntax::line(name),
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
             parent: Some(parent),
             skips: Vec::from_iter(skip),
             is_test_code: kind == ScopeKind::Test || self.scopes[parent].is_test_code,
-            ..Scope::default()
+            ..SourceScope::default()
         });
     }
 
@@ -184,24 +184,24 @@ impl<'a> Reader<'a> {
 
     fn mark(&mut self, node: Node<'a>, ancestors: &[Node<'a>]) -> Step {
         let site = self.site(node, ancestors);
-        let mark = if site.leaves_early() { Some(Mark::Skip(When::Always)) } else { (self.rules.marks)(&site) };
+        let mark = if site.leaves_early() { Some(NodeRole::Skip(When::Always)) } else { (self.rules.marks)(&site) };
         let Some(mark) = mark else { return Step::Into };
-        let is_of_test = matches!(mark, Mark::Assertion) && site.scope.is_test_code;
+        let is_of_test = matches!(mark, NodeRole::Assertion) && site.scope.is_test_code;
         let flaw = is_of_test.then(|| assertions::flaw(&site, self.rules.is_dropped)).flatten();
         let statement = ancestors.iter().rev().take(3).find(|it| flaw.is_some() && it.kind() == "expression_statement");
         let (marker, at) = (self.marker(statement.copied().unwrap_or(node)), self.current().1);
         let scope = &mut self.scopes[at];
         match mark {
-            Mark::Assertion => match flaw {
+            NodeRole::Assertion => match flaw {
                 Some(flaw) => scope.idle_assertions.push(IdleAssertion { marker, flaw }),
                 None => scope.assertions += 1,
             },
-            Mark::Row => scope.rows += 1,
-            Mark::Skip(when) => scope.skips.push(Skip { marker, when }),
-            Mark::Focus => scope.focus = Some(marker),
-            Mark::Exit => scope.exit = Some(marker),
-            Mark::TestCode => scope.is_test_code = true,
-            Mark::Aside => return Step::Over,
+            NodeRole::Row => scope.rows += 1,
+            NodeRole::Skip(when) => scope.skips.push(Skip { marker, when }),
+            NodeRole::Focus => scope.focus = Some(marker),
+            NodeRole::Exit => scope.exit = Some(marker),
+            NodeRole::TestCode => scope.is_test_code = true,
+            NodeRole::Aside => return Step::Over,
         }
         Step::Into
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::scopes::{Scope, ScopeKind};
+use super::scopes::{ScopeKind, SourceScope};
 use super::{MockTarget, Outline, When, conditions};
 use crate::syntax::{self, Node};
 
@@ -10,7 +10,7 @@ pub struct OutlineRules {
     /// The scope that a node starts, and the node of its name.
     pub opens: for<'a> fn(&Site<'a, '_>) -> Option<(ScopeKind, Node<'a>)>,
     /// What a node says of the scope that it starts or is in.
-    pub marks: fn(&Site) -> Option<Mark>,
+    pub marks: fn(&Site) -> Option<NodeRole>,
     /// Whether the failure of the assertion at a node is caught and dropped.
     pub is_dropped: fn(&Site) -> bool,
     /// Whether a node of test code that is no assertion may fail the test on purpose.
@@ -74,7 +74,7 @@ impl OutlineRules {
     }
 }
 
-pub enum Mark {
+pub enum NodeRole {
     Assertion,
     Row,
     Skip(When),
@@ -95,7 +95,7 @@ pub struct Site<'a, 'w> {
     pub attributes: &'w [Node<'a>],
     pub path: &'a str,
     pub text: &'a [u8],
-    pub scope: &'w Scope,
+    pub scope: &'w SourceScope,
     /// The ancestors from the start of the scope on.
     pub within: &'w [Node<'a>],
 }

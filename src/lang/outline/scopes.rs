@@ -18,7 +18,7 @@ pub enum ScopeKind {
 }
 
 #[derive(Default)]
-pub struct Scope {
+pub struct SourceScope {
     pub kind: ScopeKind,
     pub name: String,
     pub line: u32,
@@ -42,7 +42,7 @@ pub struct Scope {
     pub exit: Option<Marker>,
 }
 
-impl Scope {
+impl SourceScope {
     fn declaration(&self) -> Declaration {
         Declaration { name: self.name.clone(), first_line: self.first_line, line: self.line }
     }
@@ -51,7 +51,7 @@ impl Scope {
 /// Keeps the work for each test bounded.
 const MAX_FOLLOWED: usize = 32;
 
-pub fn gather(mut scopes: Vec<Scope>, outline: &mut Outline) {
+pub fn gather(mut scopes: Vec<SourceScope>, outline: &mut Outline) {
     let is_built = scopes[0].skips.iter().all(|skip| skip.when != When::Always);
     let main = scopes.iter().find(|scope| is_built && scope.kind == ScopeKind::Setup && scope.name == "TestMain");
     outline.package_skip = main.and_then(|main| main.skips.iter().max_by_key(|skip| skip.when)).cloned();
@@ -62,7 +62,7 @@ pub fn gather(mut scopes: Vec<Scope>, outline: &mut Outline) {
         }
     }
     let helpers = scopes.iter().filter(|scope| scope.kind == ScopeKind::Helper && scope.is_test_code);
-    let helpers: HashMap<&str, &Scope> = helpers.map(|scope| (&*scope.name, scope)).collect();
+    let helpers: HashMap<&str, &SourceScope> = helpers.map(|scope| (&*scope.name, scope)).collect();
     let focus = scopes.iter().find_map(|scope| scope.focus.as_ref());
     let mut tests: Vec<Option<TestCase>> = scopes
         .iter()
@@ -86,8 +86,13 @@ pub fn gather(mut scopes: Vec<Scope>, outline: &mut Outline) {
     outline.tests.reverse();
 }
 
-fn test(scope: &Scope, scopes: &[Scope], helpers: &HashMap<&str, &Scope>, focus: Option<&Marker>) -> TestCase {
-    let around: Vec<&Scope> = std::iter::successors(Some(scope), |inner| Some(&scopes[inner.parent?])).collect();
+fn test(
+    scope: &SourceScope,
+    scopes: &[SourceScope],
+    helpers: &HashMap<&str, &SourceScope>,
+    focus: Option<&Marker>,
+) -> TestCase {
+    let around: Vec<&SourceScope> = std::iter::successors(Some(scope), |inner| Some(&scopes[inner.parent?])).collect();
     let named = named_helpers(scope, helpers);
     let sources = around.iter().copied().chain(named.iter().map(|(helper, _)| *helper));
     let mut skips: Vec<Skip> = sources.flat_map(|source| &source.skips).take(MAX_FOLLOWED).cloned().collect();
@@ -115,7 +120,7 @@ fn test(scope: &Scope, scopes: &[Scope], helpers: &HashMap<&str, &Scope>, focus:
 }
 
 /// The helpers that a test leads to, each with how often it is named.
-fn named_helpers<'a>(test: &'a Scope, helpers: &HashMap<&str, &'a Scope>) -> Vec<(&'a Scope, usize)> {
+fn named_helpers<'a>(test: &'a SourceScope, helpers: &HashMap<&str, &'a SourceScope>) -> Vec<(&'a SourceScope, usize)> {
     let (mut found, mut seen) = (vec![(test, 1)], HashSet::new());
     for at in 0..MAX_FOLLOWED {
         let Some((scope, _)) = found.get(at) else { break };

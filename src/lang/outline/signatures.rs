@@ -5,7 +5,7 @@ use crate::syntax::{self, Node};
 
 const MAX_ARGUMENT_BYTES: usize = 80;
 
-pub struct Signature {
+pub struct FunctionSignature {
     /// The type that it is a method of.
     pub owner: Option<String>,
     pub name: String,
@@ -13,7 +13,7 @@ pub struct Signature {
     pub parameters: Vec<(usize, String)>,
 }
 
-impl Signature {
+impl FunctionSignature {
     /// The name by which it is called: its type's, for a constructor.
     pub fn callee(&self) -> &String {
         let is_constructor = ["__init__", "constructor"].contains(&self.name.as_str());
@@ -38,7 +38,7 @@ impl Argument {
 }
 
 /// For a function, or a declaration that binds one to `name`.
-pub fn signature(node: Node, name: &str, ancestors: &[Node], text: &[u8]) -> Option<Signature> {
+pub fn signature(node: Node, name: &str, ancestors: &[Node], text: &[u8]) -> Option<FunctionSignature> {
     let bound = ["definition", "value", "right"].iter().find_map(|field| node.child_by_field_name(field));
     let function = bound.unwrap_or(node);
     let single = || Some(vec![function.child_by_field_name("parameter")?]);
@@ -46,7 +46,7 @@ pub fn signature(node: Node, name: &str, ancestors: &[Node], text: &[u8]) -> Opt
     let slots = declared.into_iter().flat_map(|parameter| slots(parameter, text));
     let slots = slots.filter(|names| !names.is_empty() && !["self", "cls"].contains(&&*names[0]));
     let parameters = slots.enumerate().flat_map(|(at, names)| names.into_iter().map(move |name| (at, name))).collect();
-    Some(Signature { owner: owner(node, ancestors, text), name: name.to_owned(), parameters })
+    Some(FunctionSignature { owner: owner(node, ancestors, text), name: name.to_owned(), parameters })
 }
 
 /// The names at each position that a declaration takes: Go's `a, b int` takes two.

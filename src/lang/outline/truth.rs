@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::syntax::{self, Node, Step};
 
-pub type Token<'a> = Cow<'a, str>;
+pub type TokenText<'a> = Cow<'a, str>;
 
 /// A longer condition is taken to depend on something.
 const MAX_TOKENS: usize = 120;
@@ -15,7 +15,7 @@ const OPPOSITES: [[&str; 2]; 6] =
     [["==", "!="], ["===", "!=="], ["is", "is not"], ["in", "not in"], ["is_ok", "is_err"], ["is_some", "is_none"]];
 
 /// A string is one token. Empty for a node that has too many.
-pub fn tokens<'a>(node: Node, text: &'a [u8]) -> Vec<Token<'a>> {
+pub fn tokens<'a>(node: Node, text: &'a [u8]) -> Vec<TokenText<'a>> {
     let mut tokens = Vec::new();
     syntax::walk(node, |part, _| {
         if tokens.len() > MAX_TOKENS || syntax::is_comment(part) {
@@ -31,13 +31,13 @@ pub fn tokens<'a>(node: Node, text: &'a [u8]) -> Vec<Token<'a>> {
 }
 
 /// The parts of `(a, b)`.
-pub fn arguments<'t, 'a>(list: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+pub fn arguments<'t, 'a>(list: &'t [TokenText<'a>]) -> Vec<&'t [TokenText<'a>]> {
     let inner = list.get(1..list.len().saturating_sub(1)).unwrap_or_default();
     split(inner, &[","]).into_iter().filter(|argument| !argument.is_empty()).collect()
 }
 
 /// `None` when it depends on the code.
-pub fn of(condition: &[Token]) -> Option<bool> {
+pub fn of(condition: &[TokenText]) -> Option<bool> {
     let condition = unwrapped(condition);
     let alternatives = split(condition, &["||", "or"]);
     if alternatives.len() > 1 {
@@ -56,7 +56,7 @@ pub fn of(condition: &[Token]) -> Option<bool> {
 }
 
 /// Two calls may give two results, so only plain values are surely equal.
-pub fn compare(left: &[Token], sign: &str, right: &[Token]) -> Option<bool> {
+pub fn compare(left: &[TokenText], sign: &str, right: &[TokenText]) -> Option<bool> {
     let (left, right) = (unwrapped(left), unwrapped(right));
     if !left.is_empty() && left == right && !left.iter().any(|token| token == "(") {
         return Some(HOLD_FOR_EQUALS.contains(&sign));
@@ -66,7 +66,7 @@ pub fn compare(left: &[Token], sign: &str, right: &[Token]) -> Option<bool> {
 }
 
 /// `deciding` is the value that settles it: true for "or", false for "and".
-fn settled(parts: &[&[Token]], deciding: bool) -> Option<bool> {
+fn settled(parts: &[&[TokenText]], deciding: bool) -> Option<bool> {
     let values: Vec<Option<bool>> = parts.iter().map(|part| of(part)).collect();
     if values.contains(&Some(deciding)) { Some(deciding) } else { (!values.contains(&None)).then_some(!deciding) }
 }
@@ -79,21 +79,21 @@ fn of_literal(token: &str) -> Option<bool> {
     }
 }
 
-fn comparison<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'t str, &'t [Token<'a>])> {
+fn comparison<'t, 'a>(tokens: &'t [TokenText<'a>]) -> Option<(&'t [TokenText<'a>], &'t str, &'t [TokenText<'a>])> {
     match split(tokens, &[&HOLD_FOR_EQUALS[..], &FAIL_FOR_EQUALS].concat())[..] {
         [left, right] => Some((left, &*tokens[left.len()], right)),
         _ => None,
     }
 }
 
-fn is_length(value: &[Token]) -> bool {
+fn is_length(value: &[TokenText]) -> bool {
     let words: Vec<&str> = value.iter().map(|token| &**token).collect();
     let is_one_value = split(value, &["-", "+", "*", "/"]).len() == 1;
     is_one_value
         && matches!(words[..], ["len", "(", .., ")"] | [.., ".", "length"] | [.., ".", "len" | "size", "(", ")"])
 }
 
-fn are_opposite(one: &[Token], other: &[Token]) -> bool {
+fn are_opposite(one: &[TokenText], other: &[TokenText]) -> bool {
     let (one, other) = (unwrapped(one), unwrapped(other));
     let is_negation = matches!(one, [not, rest @ ..] if (not == "not" || not == "!") && unwrapped(rest) == other);
     let differences: Vec<[&str; 2]> =
@@ -104,7 +104,7 @@ fn are_opposite(one: &[Token], other: &[Token]) -> bool {
 }
 
 /// Without the brackets around all of it.
-fn unwrapped<'t, 'a>(mut tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+fn unwrapped<'t, 'a>(mut tokens: &'t [TokenText<'a>]) -> &'t [TokenText<'a>] {
     while let [open, inner @ .., _] = tokens
         && open == "("
         && depths(tokens).filter(|depth| *depth == 0).count() == 1
@@ -115,7 +115,7 @@ fn unwrapped<'t, 'a>(mut tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
 }
 
 /// At the separators that stand outside all brackets.
-fn split<'t, 'a>(tokens: &'t [Token<'a>], separators: &[&str]) -> Vec<&'t [Token<'a>]> {
+fn split<'t, 'a>(tokens: &'t [TokenText<'a>], separators: &[&str]) -> Vec<&'t [TokenText<'a>]> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, depth) in depths(tokens).enumerate() {
         if depth == 0 && separators.contains(&&*tokens[at]) {
@@ -128,7 +128,7 @@ fn split<'t, 'a>(tokens: &'t [Token<'a>], separators: &[&str]) -> Vec<&'t [Token
 }
 
 /// How many brackets are open after each token.
-fn depths(tokens: &[Token]) -> impl Iterator<Item = i32> {
+fn depths(tokens: &[TokenText]) -> impl Iterator<Item = i32> {
     tokens.iter().scan(0, |depth, token| {
         *depth += i32::from(matches!(&**token, "(" | "[" | "{")) - i32::from(matches!(&**token, ")" | "]" | "}"));
         Some(*depth)

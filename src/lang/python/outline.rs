@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::lang::outline::conditions::skipped_if;
 use crate::lang::outline::{
-    GENERIC, Mark, MockTarget, Outline, OutlineRules, ScopeKind, Site, TestCase, When, assertions, calls,
+    GENERIC, MockTarget, NodeRole, Outline, OutlineRules, ScopeKind, Site, TestCase, When, assertions, calls,
 };
 use crate::syntax::{self, Node};
 
@@ -50,19 +50,19 @@ fn kind_of(site: &Site, definition: Node, name: &str) -> ScopeKind {
     }
 }
 
-fn marks(site: &Site) -> Option<Mark> {
-    let always = |skips: bool| skips.then_some(Mark::Skip(When::Always));
+fn marks(site: &Site) -> Option<NodeRole> {
+    let always = |skips: bool| skips.then_some(NodeRole::Skip(When::Always));
     match site.node.kind() {
         "module" if !is_collected_file(site.path) => always(true),
         // They still run when the command names the folder.
-        "module" => site.path.split('/').rev().skip(1).any(is_passed_over).then_some(Mark::Skip(When::Sometimes)),
-        "function_definition" | "decorated_definition" => is_buried_test(site).then_some(Mark::Aside),
+        "module" => site.path.split('/').rev().skip(1).any(is_passed_over).then_some(NodeRole::Skip(When::Sometimes)),
+        "function_definition" | "decorated_definition" => is_buried_test(site).then_some(NodeRole::Aside),
         "call" if has_no_rows(site) => always(true),
         "class_definition" => always(site.scope.kind == ScopeKind::Suite && !is_collected_class(site)),
         "false" => always(site.scope.name == "__test__"),
-        "assert_statement" => Some(Mark::Assertion),
-        "attribute" | "identifier" => skip(site).map(Mark::Skip),
-        _ => calls::call(site.node, site.text)?.asserts().then_some(Mark::Assertion),
+        "assert_statement" => Some(NodeRole::Assertion),
+        "attribute" | "identifier" => skip(site).map(NodeRole::Skip),
+        _ => calls::call(site.node, site.text)?.asserts().then_some(NodeRole::Assertion),
     }
 }
 

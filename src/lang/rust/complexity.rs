@@ -4,7 +4,7 @@
 use crate::lang::complexity::function;
 use crate::lang::functions::ANONYMOUS;
 use crate::model::Function;
-use crate::syntax::tokens::{Kind, Tokens};
+use crate::syntax::tokens::{TokenKind, Tokens};
 
 /// An open bracket.
 #[derive(Clone, Copy, Default)]
@@ -26,8 +26,8 @@ pub fn functions(tokens: &Tokens) -> Vec<Function> {
             index = body;
         }
         match (tokens.at(index).kind, group.owner) {
-            (Kind::Open, owner) => groups.push(Group { owner, is_macro_input: is_macro_input(tokens, index) }),
-            (Kind::Close, _) => groups.truncate(groups.len() - 1),
+            (TokenKind::Open, owner) => groups.push(Group { owner, is_macro_input: is_macro_input(tokens, index) }),
+            (TokenKind::Close, _) => groups.truncate(groups.len() - 1),
             (_, Some(owner)) if is_branch(tokens, index, group) => functions[owner].cyclomatic += 1,
             _ => {}
         }
@@ -39,7 +39,7 @@ pub fn functions(tokens: &Tokens) -> Vec<Function> {
 /// Follows `name!` or `macro_rules! name`, and not the `!` of `-> ! {`.
 fn is_macro_input(tokens: &Tokens, open: usize) -> bool {
     let back = |steps| tokens.at(open.wrapping_sub(steps));
-    (back(1).text == "!" && back(2).kind == Kind::Word) || back(3).text == "macro_rules"
+    (back(1).text == "!" && back(2).kind == TokenKind::Word) || back(3).text == "macro_rules"
 }
 
 /// The name and the opening brace of the function that starts at `index`.
@@ -70,7 +70,7 @@ fn is_branch(tokens: &Tokens, index: usize, group: Group) -> bool {
     match tokens.text(index) {
         "if" | "while" | "loop" => true,
         // Not `impl Trait for Type`, nor `for<'a>`.
-        "for" => before.kind != Kind::Word && before.text != ">" && tokens.text(index + 1) != "<",
+        "for" => before.kind != TokenKind::Word && before.text != ">" && tokens.text(index + 1) != "<",
         // The value in `let … else` cannot end in a brace, and an `if` must.
         "else" => before.text != "}" && tokens.text(index + 1) == "{",
         "=>" => !group.is_macro_input && !is_wildcard_arm(tokens, index),
@@ -89,9 +89,9 @@ fn ends_operand(tokens: &Tokens, index: usize) -> bool {
         ["as", "async", "break", "for", "if", "in", "let", "match", "move", "mut", "return", "while"];
     let token = tokens.at(index);
     match token.kind {
-        Kind::Word => !BEFORE_OPERANDS.contains(&token.text),
-        Kind::Literal | Kind::Close => true,
-        Kind::Operator => matches!(token.text, "?" | ">" | "."),
-        Kind::Open => false,
+        TokenKind::Word => !BEFORE_OPERANDS.contains(&token.text),
+        TokenKind::Literal | TokenKind::Close => true,
+        TokenKind::Operator => matches!(token.text, "?" | ">" | "."),
+        TokenKind::Open => false,
     }
 }

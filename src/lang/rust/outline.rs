@@ -2,7 +2,7 @@
 
 use super::test_items::makes_test;
 use crate::lang::outline::conditions::{built_if, is_met_with, listed_after};
-use crate::lang::outline::{GENERIC, Mark, OutlineRules, ScopeKind, Site, When, calls};
+use crate::lang::outline::{GENERIC, NodeRole, OutlineRules, ScopeKind, Site, When, calls};
 use crate::syntax::{self, Node};
 
 pub const RULES: OutlineRules = OutlineRules {
@@ -58,27 +58,27 @@ fn attribute(site: &Site, node: Node) -> (String, String) {
     (path.rsplit("::").next().unwrap_or(path).to_owned(), arguments.strip_suffix(')').unwrap_or(arguments).to_owned())
 }
 
-fn marks(site: &Site) -> Option<Mark> {
+fn marks(site: &Site) -> Option<NodeRole> {
     match site.node.kind() {
         "attribute_item" | "inner_attribute_item" => of_attribute(site, site.node),
         "token_tree" if site.scope.kind == ScopeKind::Test && site.within.is_empty() => {
             test_in_macro(site)?.1.into_iter().find_map(|node| of_attribute(site, node))
         }
-        "identifier" => is_assertion_in_macro(site).then_some(Mark::Assertion),
-        _ => calls::call(site.node, site.text)?.asserts().then_some(Mark::Assertion),
+        "identifier" => is_assertion_in_macro(site).then_some(NodeRole::Assertion),
+        _ => calls::call(site.node, site.text)?.asserts().then_some(NodeRole::Assertion),
     }
 }
 
-fn of_attribute(site: &Site, node: Node) -> Option<Mark> {
+fn of_attribute(site: &Site, node: Node) -> Option<NodeRole> {
     let (name, arguments) = attribute(site, node);
     let is_helper = site.scope.kind == ScopeKind::Helper;
     match &*name {
-        "cfg" if arguments == "test" => Some(Mark::TestCode),
-        "cfg" if !is_helper => Some(Mark::Skip(built_if(&arguments, false))),
-        "cfg_attr" => Some(Mark::Skip(built_if(&arguments[..arguments.find(",ignore")?], true))),
-        "ignore" => Some(Mark::Skip(When::Always)),
-        "should_panic" => Some(Mark::Skip(When::Marginally)),
-        "case" | "test_case" => Some(Mark::Row),
+        "cfg" if arguments == "test" => Some(NodeRole::TestCode),
+        "cfg" if !is_helper => Some(NodeRole::Skip(built_if(&arguments, false))),
+        "cfg_attr" => Some(NodeRole::Skip(built_if(&arguments[..arguments.find(",ignore")?], true))),
+        "ignore" => Some(NodeRole::Skip(When::Always)),
+        "should_panic" => Some(NodeRole::Skip(When::Marginally)),
+        "case" | "test_case" => Some(NodeRole::Row),
         _ => None,
     }
 }

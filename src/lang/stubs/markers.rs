@@ -7,7 +7,7 @@ use super::wording::{self, UNWRITTEN};
 use crate::syntax::{self, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Marker {
+pub enum StubKind {
     /// A promise to write it, such as `todo!()`.
     ToDo,
     NotImplemented,
@@ -33,18 +33,18 @@ fn looks_like_marker(rules: &StubRules, around: &str) -> bool {
         || (has(rules.verbs) && (has(&UNWRITTEN) || has(&["notimplemented", "\"todo", "'todo", "`todo", "\"stub"])))
 }
 
-pub fn thrown(throw: Node, text: &[u8]) -> Option<Marker> {
+pub fn thrown(throw: Node, text: &[u8]) -> Option<StubKind> {
     if !matches!(throw.kind(), "raise_statement" | "throw_statement" | "throw_expression") {
         return None;
     }
     let names_it = |it: Node| it.child_count() == 0 && text[it.byte_range()].starts_with(b"NotImplemented");
-    let by_type = syntax::find(throw, names_it).map(|_| Marker::NotImplemented);
+    let by_type = syntax::find(throw, names_it).map(|_| StubKind::NotImplemented);
     said(throw, text, by_type)
 }
 
 /// What `node` is, given its first string. `by_name` is what it would be with no message, and it stays that unless the
 /// message gives a lasting reason.
-pub fn said(node: Node, text: &[u8], by_name: Option<Marker>) -> Option<Marker> {
+pub fn said(node: Node, text: &[u8], by_name: Option<StubKind>) -> Option<StubKind> {
     let is_string = |it: Node| it.is_named() && it.kind().contains("string");
     let Some(string) = syntax::find(node, is_string) else {
         return by_name;
@@ -52,13 +52,13 @@ pub fn said(node: Node, text: &[u8], by_name: Option<Marker>) -> Option<Marker> 
     let string = syntax::text_of(string, text);
     let message = string.trim_start_matches(['f', '$']).trim_matches(['"', '\'', '`']);
     if is_to_do(message) {
-        return Some(Marker::ToDo);
+        return Some(StubKind::ToDo);
     }
     let lower = message.to_ascii_lowercase();
     let is_noted = lower == "stub" || ["todo:", "stub:"].iter().any(|start| lower.starts_with(start));
     let is_unwritten = is_noted || message.starts_with("TODO ") || UNWRITTEN.iter().any(|it| lower.contains(it));
     by_name
-        .or(is_unwritten.then_some(Marker::NotImplemented))
+        .or(is_unwritten.then_some(StubKind::NotImplemented))
         .filter(|_| !wording::gives_lasting_reason(lower.trim_start_matches("todo")))
 }
 

@@ -14,7 +14,7 @@ mod wording;
 use std::ops::Range;
 
 use self::abstracts::Classes;
-pub(super) use self::markers::{Marker, said, thrown};
+pub(super) use self::markers::{StubKind, said, thrown};
 use super::functions::{bound_name, is_function};
 use super::{Parsed, Support, Unsupported};
 use crate::model::Stub;
@@ -28,7 +28,7 @@ pub struct StubRules {
     pub markers: &'static [&'static str],
     /// Words that start a marker when its message says "not implemented".
     pub verbs: &'static [&'static str],
-    pub marker_at: fn(Node, &[Node], &[u8]) -> Option<Marker>,
+    pub marker_at: fn(Node, &[Node], &[u8]) -> Option<StubKind>,
     /// The byte at which a marker's text ends.
     pub marker_end: fn(Node) -> usize,
     /// Whether these rules know the language's ways. If not, telling words leave the file in doubt.
@@ -105,8 +105,8 @@ impl Search<'_> {
         }
         let marker = (self.rules.marker_at)(node, ancestors, self.text);
         match marker {
-            Some(Marker::ToDo) => self.report(node, None),
-            Some(Marker::NotImplemented) => self.consider(node, ancestors),
+            Some(StubKind::ToDo) => self.report(node, None),
+            Some(StubKind::NotImplemented) => self.consider(node, ancestors),
             None => {}
         }
         // What is returned is worked out first.

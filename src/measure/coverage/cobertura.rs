@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::locate::{path_of, unplaced};
 use super::{Hits, Locator, Measured, text};
-use crate::measure::xml::{Document, Element, Node};
+use crate::measure::xml::{Element, XmlDocument, XmlNode};
 
 #[derive(Default)]
 struct Class {
@@ -20,7 +20,7 @@ struct Report {
     classes: BTreeMap<String, Vec<Class>>,
 }
 
-pub fn read(document: Document<impl BufRead>, locator: &Locator, into: &mut Measured) -> Result<(), String> {
+pub fn read(document: XmlDocument<impl BufRead>, locator: &Locator, into: &mut Measured) -> Result<(), String> {
     let report = parse(document)?;
     let sources = folders(&report.sources, locator);
     let mut sourceless = Measured::default();
@@ -57,26 +57,26 @@ fn folders(sources: &[String], locator: &Locator) -> Vec<PathBuf> {
     sources.iter().filter_map(find).collect()
 }
 
-fn parse(mut document: Document<impl BufRead>) -> Result<Report, String> {
+fn parse(mut document: XmlDocument<impl BufRead>) -> Result<Report, String> {
     let mut report = Report::default();
     let mut open: Option<(String, Class)> = None;
     let mut source: Option<String> = None;
     while let Some(node) = document.next()? {
         match node {
-            Node::Open(element) => match (element.name(), &mut open) {
+            XmlNode::Open(element) => match (element.name(), &mut open) {
                 (b"source", _) => source = Some(String::new()),
                 (b"class", _) => open = Some(class(&element)?),
                 (b"line", Some((_, class))) => class.add_line(&element)?,
                 _ => {}
             },
-            Node::Text(text) => source.iter_mut().for_each(|source| source.push_str(&text)),
-            Node::Close(end) if end.local_name().as_ref() == b"class" => {
+            XmlNode::Text(text) => source.iter_mut().for_each(|source| source.push_str(&text)),
+            XmlNode::Close(end) if end.local_name().as_ref() == b"class" => {
                 if let Some((file, class)) = open.take() {
                     report.classes.entry(file).or_default().push(class);
                 }
             }
-            Node::Close(_) => report.sources.extend(source.take()),
-            Node::Other => {}
+            XmlNode::Close(_) => report.sources.extend(source.take()),
+            XmlNode::Other => {}
         }
     }
     Ok(report)

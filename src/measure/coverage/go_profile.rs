@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use super::hits::Place;
+use super::hits::SourceSpan;
 use super::{Hits, Locator, Measured, locate, text};
 
 pub fn read(reader: impl BufRead, locator: &Locator, into: &mut Measured) -> Result<(), String> {
@@ -37,7 +37,7 @@ pub fn read(reader: impl BufRead, locator: &Locator, into: &mut Measured) -> Res
     Ok(())
 }
 
-fn block(line: &str) -> Option<(&str, Place, u32, bool)> {
+fn block(line: &str) -> Option<(&str, SourceSpan, u32, bool)> {
     let (file, rest) = line.rsplit_once(':')?;
     let mut fields = rest.split(['.', ',', ' ']);
     let mut number = || fields.next()?.parse::<u32>().ok();

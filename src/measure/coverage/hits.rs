@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::model::{Coverage, Tally};
 
 /// Start line and column, then end line and column. A line has only the first.
-pub type Place = [u32; 4];
+pub type SourceSpan = [u32; 4];
 
 #[derive(Clone, Copy)]
 struct Part {
@@ -15,7 +15,7 @@ struct Part {
 
 #[derive(Clone, Default)]
 pub struct Hits {
-    parts: HashMap<Place, Part>,
+    parts: HashMap<SourceSpan, Part>,
     /// The tool's own total, which holds only until another record is merged in.
     summary: Option<Tally>,
 }
@@ -25,7 +25,7 @@ impl Hits {
         self.block([number, 0, 0, 0], 1, ran);
     }
 
-    pub fn block(&mut self, place: Place, weight: u32, ran: bool) {
+    pub fn block(&mut self, place: SourceSpan, weight: u32, ran: bool) {
         self.parts.entry(place).or_insert(Part { weight, ran }).ran |= ran;
     }
 

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use super::locate::unplaced;
 use super::{Hits, Locator, Measured, text};
 use crate::measure::by_name::FilesByName;
-use crate::measure::xml::{Document, Node};
+use crate::measure::xml::{XmlDocument, XmlNode};
 
 /// The module of an aggregate report (else empty), and the path below the source folder.
 type Name = (String, PathBuf);
 
-pub fn read(document: Document<impl BufRead>, locator: &Locator, into: &mut Measured) -> Result<(), String> {
+pub fn read(document: XmlDocument<impl BufRead>, locator: &Locator, into: &mut Measured) -> Result<(), String> {
     let files = FilesByName::new(locator.root);
     for ((module, path), hits) in parse(document)? {
         let file = source(&candidates(&files, &path), &module, locator);
@@ -50,12 +50,12 @@ fn narrow(files: &mut Vec<&Path>, is_preferred: impl Fn(&Path) -> bool) {
     }
 }
 
-fn parse(mut document: Document<impl BufRead>) -> Result<BTreeMap<Name, Hits>, String> {
+fn parse(mut document: XmlDocument<impl BufRead>) -> Result<BTreeMap<Name, Hits>, String> {
     let mut files: BTreeMap<Name, Hits> = BTreeMap::new();
     let (mut module, mut package) = (String::new(), PathBuf::new());
     let mut open: Option<&mut Hits> = None;
     while let Some(node) = document.next()? {
-        let Node::Open(element) = node else { continue };
+        let XmlNode::Open(element) = node else { continue };
         let name = || element.parsed("name", |text| Some(text.to_owned()));
         match (element.name(), &mut open) {
             (b"group", _) => module = name()?,

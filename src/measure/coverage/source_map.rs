@@ -25,7 +25,7 @@ struct Map {
 
 /// The lines of one source, from 0, that left code behind.
 #[derive(Default)]
-pub struct Lines(BTreeMap<usize, Line>);
+pub struct MappedLines(BTreeMap<usize, Line>);
 
 #[derive(Clone, Copy)]
 struct Line {
@@ -36,9 +36,9 @@ struct Line {
 
 impl Cached {
     /// `ran` has an entry for each UTF-16 unit of the generated text.
-    pub fn lines(&self, ran: &[bool]) -> Option<Vec<(&str, Lines)>> {
+    pub fn lines(&self, ran: &[bool]) -> Option<Vec<(&str, MappedLines)>> {
         let map = self.data.as_ref()?;
-        let mut sources: Vec<Lines> = map.sources.iter().map(|_| Lines::default()).collect();
+        let mut sources: Vec<MappedLines> = map.sources.iter().map(|_| MappedLines::default()).collect();
         // Generated column, source, source line, source column: each is relative to the one before.
         let mut at = [0i64; 4];
         let mut start = 0;
@@ -62,7 +62,7 @@ impl Cached {
     }
 }
 
-impl Lines {
+impl MappedLines {
     fn add(&mut self, line: usize, column: i64, ran: bool) {
         let line = self.0.entry(line).or_insert(Line { any_ran: ran, last: (column, ran) });
         line.any_ran |= ran;

@@ -3,12 +3,12 @@
 use std::io::BufRead;
 
 use super::{Locator, Measured, UNKNOWN_FORMAT, cobertura, jacoco};
-use crate::measure::xml::{Document, Node};
+use crate::measure::xml::{XmlDocument, XmlNode};
 
 pub fn read(reader: impl BufRead, locator: &Locator, into: &mut Measured) -> Result<(), String> {
-    let mut document = Document::new(reader);
+    let mut document = XmlDocument::new(reader);
     while let Some(node) = document.next()? {
-        if let Node::Open(root) = node {
+        if let XmlNode::Open(root) = node {
             // Clover's root has Cobertura's name.
             return match root.name() {
                 b"coverage" if root.attribute("generated").is_none() => cobertura::read(document, locator, into),

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use crate::measure::xml::{Document, Element, Node};
+use crate::measure::xml::{Element, XmlDocument, XmlNode};
 use crate::model::{FailureKind, TestOutcome};
 
 const MAX_TRACE_BYTES: usize = 64 << 10;
@@ -39,14 +39,14 @@ pub struct JunitReport {
 
 /// `None` for XML that has no suite.
 pub fn read(reader: impl BufRead) -> Result<Option<JunitReport>, String> {
-    let mut document = Document::new(reader);
+    let mut document = XmlDocument::new(reader);
     let mut state = JunitReader::default();
     while let Some(node) = document.next()? {
         match node {
-            Node::Open(element) => state.open(&element),
-            Node::Close(end) => state.close(end.local_name().as_ref()),
-            Node::Text(text) => state.text(&text),
-            Node::Other => {}
+            XmlNode::Open(element) => state.open(&element),
+            XmlNode::Close(end) => state.close(end.local_name().as_ref()),
+            XmlNode::Text(text) => state.text(&text),
+            XmlNode::Other => {}
         }
     }
     Ok(state.has_suite.then_some(state.report))

@@ -2,7 +2,7 @@
 
 use super::literals::{self, Literal};
 use super::preprocessor::Conditionals;
-use super::{Comment, Gap, Kind, Lexicon, Token, Tokens};
+use super::{Comment, Gap, Lexicon, Token, TokenKind, Tokens};
 use crate::syntax::{Support, Unsupported};
 
 const PAIRS: [&[u8; 2]; 11] = [b"&&", b"||", b"=>", b"->", b"::", b"??", b"?.", b"==", b"!=", b"<=", b">="];
@@ -47,7 +47,7 @@ impl<'a> Lexer<'a> {
             b'\n' | b' ' | b'\t' | b'\r' | b'\x0c' | b'\\' => self.space(),
             b'(' | b'[' | b'{' => {
                 self.open.push(self.tokens.list.len());
-                self.push(Kind::Open, 1);
+                self.push(TokenKind::Open, 1);
             }
             b')' | b']' | b'}' => return self.close(byte),
             b'/' if self.rest.starts_with("//") || self.rest.starts_with("/*") => {
@@ -64,25 +64,25 @@ impl<'a> Lexer<'a> {
         match (self.lexicon.literal)(bytes) {
             Literal::Ends(length) => {
                 let lines = newlines(&self.rest[..length]);
-                self.push(Kind::Literal, length);
+                self.push(TokenKind::Literal, length);
                 self.line += lines;
             }
             Literal::Unclosed => return Err(self.fault("a string is never closed")),
             Literal::No if literals::is_word(byte) || (byte == b'@' && self.lexicon.at_sign_joins_word) => {
-                self.push(Kind::Word, 1 + literals::word_length(&bytes[1..]));
+                self.push(TokenKind::Word, 1 + literals::word_length(&bytes[1..]));
             }
             Literal::No if bytes.starts_with(b"<<<<<<< ") => {
                 return Err(self.fault("a merge conflict marker"));
             }
             Literal::No => {
                 let is_pair = bytes.first_chunk().is_some_and(|it| PAIRS.contains(&it));
-                self.push(Kind::Operator, 1 + usize::from(is_pair));
+                self.push(TokenKind::Operator, 1 + usize::from(is_pair));
             }
         }
         Ok(())
     }
 
-    fn push(&mut self, kind: Kind, length: usize) {
+    fn push(&mut self, kind: TokenKind, length: usize) {
         let text = self.take(length);
         self.tokens.list.push(Token {
             text,
@@ -122,7 +122,7 @@ impl<'a> Lexer<'a> {
             return Err(never_closed(self.tokens.at(open)));
         }
         let close = self.tokens.list.len();
-        self.push(Kind::Close, 1);
+        self.push(TokenKind::Close, 1);
         self.tokens.list[open].partner = close;
         self.tokens.list[close].partner = open;
         Ok(())

@@ -26,7 +26,7 @@ impl Lexicon {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Literal,
     Open,
@@ -45,7 +45,7 @@ pub enum Gap {
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub gap: Gap,
     pub line: u32,
     /// The index of a bracket's partner; for any other token, its own.
@@ -65,7 +65,7 @@ pub struct Tokens<'a> {
 }
 
 /// Stands before the first token and after the last, so that looking around needs no bounds.
-const EDGE: Token<'static> = Token { text: "", kind: Kind::Operator, gap: Gap::Line, line: 0, partner: 0 };
+const EDGE: Token<'static> = Token { text: "", kind: TokenKind::Operator, gap: Gap::Line, line: 0, partner: 0 };
 
 impl<'a> Tokens<'a> {
     pub fn all(&self) -> Range<usize> {
@@ -101,6 +101,6 @@ impl<'a> Tokens<'a> {
     /// The tokens of `range` that are at its own level: a group shows as its opening bracket.
     pub fn level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(range.start), |index| Some(self.after(*index)))
-            .take_while(move |index| *index < range.end && self.at(*index).kind != Kind::Close)
+            .take_while(move |index| *index < range.end && self.at(*index).kind != TokenKind::Close)
     }
 }

@@ -1,5 +1,5 @@
 use super::{joined, load};
-use crate::model::{Gravity, Spec, Status};
+use crate::model::{ProblemKind, Spec, Status};
 
 fn list(text: &str) -> Spec {
     let (spec, problems) = load(&[("tasks.md", text)]);
@@ -113,44 +113,44 @@ fn a_heading_is_open_while_a_box_below_it_is() {
 
 #[test]
 fn a_doubtful_list_is_warned_of_and_a_broken_one_refused() {
-    for (text, gravity, message) in [
-        ("- [x] T1 a\n- [x] T1 b", Gravity::Warning, "2: duplicate task id `T1`, so this task goes by `T1~2`"),
-        ("- [?] T1 a", Gravity::Warning, "1: task T1 has the unknown mark `[?]`"),
-        ("```\ncode\n\n- [x] T1 a\n", Gravity::Warning, "4: Markdown reads this box as code"),
-        ("# Tasks\n\n    - [x] T1 a\n", Gravity::Warning, "3: Markdown reads this box as code"),
-        ("<details>\n- [x] T1 a\n", Gravity::Warning, "2: Markdown reads this box as code"),
+    for (text, kind, message) in [
+        ("- [x] T1 a\n- [x] T1 b", ProblemKind::Warning, "2: duplicate task id `T1`, so this task goes by `T1~2`"),
+        ("- [?] T1 a", ProblemKind::Warning, "1: task T1 has the unknown mark `[?]`"),
+        ("```\ncode\n\n- [x] T1 a\n", ProblemKind::Warning, "4: Markdown reads this box as code"),
+        ("# Tasks\n\n    - [x] T1 a\n", ProblemKind::Warning, "3: Markdown reads this box as code"),
+        ("<details>\n- [x] T1 a\n", ProblemKind::Warning, "2: Markdown reads this box as code"),
         (
             "- [ ] T1 a\n```sh\nmake\n- [x] T2 b\n```sh\nmake\n```",
-            Gravity::Warning,
+            ProblemKind::Warning,
             "4: Markdown reads this box as code",
         ),
-        ("- [ ] T1 a\n```\n- [x] T2 b\n```\n- [ ] T3 c", Gravity::Warning, "3: Markdown reads this box as code"),
-        ("- [ ] T1 a\n- [DONE] T2 b", Gravity::Warning, "2: this mark is no box"),
-        ("- [ ] T1 a\n- [v] b", Gravity::Warning, "2: this mark is no box"),
-        ("- [ ] T1 a\n- ✅ T2 b", Gravity::Warning, "2: this looks like a task"),
-        ("| Id | State |\n|---|---|\n| T1 | Done |", Gravity::Warning, "3: this looks like a task"),
-        ("### Step one\n**Status**: Done", Gravity::Warning, "1: this looks like a task"),
-        ("# Tasks\n1. Sum\n2. Tax", Gravity::Warning, "2: no line of this list is read as a task"),
-        ("<<<<<<< HEAD\n- [x] T1 a\n=======\n>>>>>>> b\n", Gravity::Error, "1: unresolved merge conflict"),
+        ("- [ ] T1 a\n```\n- [x] T2 b\n```\n- [ ] T3 c", ProblemKind::Warning, "3: Markdown reads this box as code"),
+        ("- [ ] T1 a\n- [DONE] T2 b", ProblemKind::Warning, "2: this mark is no box"),
+        ("- [ ] T1 a\n- [v] b", ProblemKind::Warning, "2: this mark is no box"),
+        ("- [ ] T1 a\n- ✅ T2 b", ProblemKind::Warning, "2: this looks like a task"),
+        ("| Id | State |\n|---|---|\n| T1 | Done |", ProblemKind::Warning, "3: this looks like a task"),
+        ("### Step one\n**Status**: Done", ProblemKind::Warning, "1: this looks like a task"),
+        ("# Tasks\n1. Sum\n2. Tax", ProblemKind::Warning, "2: no line of this list is read as a task"),
+        ("<<<<<<< HEAD\n- [x] T1 a\n=======\n>>>>>>> b\n", ProblemKind::Error, "1: unresolved merge conflict"),
     ] {
         let (_, problems) = load(&[("tasks.md", text)]);
-        assert_eq!(problems.iter().map(|problem| problem.gravity).collect::<Vec<_>>(), [gravity], "{text}");
+        assert_eq!(problems.iter().map(|problem| problem.kind).collect::<Vec<_>>(), [kind], "{text}");
         assert!(problems[0].located_message().contains(message), "{problems:?}");
     }
 }
 
 #[test]
 fn an_entry_that_would_check_nothing_is_reported() {
-    for (sidecar, gravity, message) in [
-        ("tasks:\n  1.1: {verification: {files: [a]}}", Gravity::Warning, "the list has no task `1.1`"),
-        ("tasks:\n  1.10: {checks: {lint: x}}", Gravity::BlockError, "`checks` is outside the block"),
-        ("task:\n  1.10: {verification: {files: [a]}}", Gravity::Error, "the file has no `tasks`"),
-        ("tasks:\n  - id: 1.10", Gravity::Error, "`tasks` must be a mapping"),
-        ("tasks:\n  1.10: make test", Gravity::Error, "`1.10` must be a mapping"),
-        ("tasks:\n  1.10: {}\n  1.10.: {}", Gravity::Error, "task 1.10 has two entries"),
+    for (sidecar, kind, message) in [
+        ("tasks:\n  1.1: {verification: {files: [a]}}", ProblemKind::Warning, "the list has no task `1.1`"),
+        ("tasks:\n  1.10: {checks: {lint: x}}", ProblemKind::BlockError, "`checks` is outside the block"),
+        ("task:\n  1.10: {verification: {files: [a]}}", ProblemKind::Error, "the file has no `tasks`"),
+        ("tasks:\n  - id: 1.10", ProblemKind::Error, "`tasks` must be a mapping"),
+        ("tasks:\n  1.10: make test", ProblemKind::Error, "`1.10` must be a mapping"),
+        ("tasks:\n  1.10: {}\n  1.10.: {}", ProblemKind::Error, "task 1.10 has two entries"),
     ] {
         let (_, problems) = load(&[("tasks.md", "- [x] 1.10 Sum"), ("verification.yaml", sidecar)]);
-        assert_eq!(problems.iter().map(|problem| problem.gravity).collect::<Vec<_>>(), [gravity], "{sidecar}");
+        assert_eq!(problems.iter().map(|problem| problem.kind).collect::<Vec<_>>(), [kind], "{sidecar}");
         assert!(problems[0].message.contains(message), "{problems:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! Which tokens of Java, C, C++ and C# are branches.
 
 use crate::lang::c_family::Dialect;
-use crate::syntax::tokens::{Gap, Kind, Tokens};
+use crate::syntax::tokens::{Gap, TokenKind, Tokens};
 
 pub fn at(dialect: Dialect, tokens: &Tokens, index: usize) -> u32 {
     let is_branch = match (tokens.text(index), dialect) {
@@ -24,7 +24,7 @@ pub fn at(dialect: Dialect, tokens: &Tokens, index: usize) -> u32 {
 fn is_reference(tokens: &Tokens, index: usize) -> bool {
     let (this, next) = (tokens.at(index), tokens.at(index + 1));
     let uneven = matches!((this.gap, next.gap), (Gap::None, Gap::Space) | (Gap::Space, Gap::None));
-    (uneven && next.kind == Kind::Word)
+    (uneven && next.kind == TokenKind::Word)
         || tokens.before(index).text == "auto"
         || matches!(next.text, ">" | ")" | "," | ".")
 }
@@ -32,7 +32,7 @@ fn is_reference(tokens: &Tokens, index: usize) -> bool {
 /// C#'s `int? name`.
 fn is_nullable(tokens: &Tokens, index: usize) -> bool {
     let (next, then) = (tokens.at(index + 1), tokens.text(index + 2));
-    let declares = next.kind == Kind::Word && matches!(then, "=" | ";" | "," | ")" | "in");
+    let declares = next.kind == TokenKind::Word && matches!(then, "=" | ";" | "," | ")" | "in");
     let is_array = next.text == "[" && next.gap == Gap::None && then == "]";
     declares || is_array || matches!(next.text, ">" | "," | ")" | "]" | ";" | "??" | "{")
 }

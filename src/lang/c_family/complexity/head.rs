@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::lang::c_family::Dialect;
-use crate::syntax::tokens::{Gap, Kind, Token, Tokens};
+use crate::syntax::tokens::{Gap, Token, TokenKind, Tokens};
 
 #[derive(Default)]
-pub struct Head {
+pub struct FunctionHead {
     /// The function that it declares, if it looks like one.
     pub name: Option<String>,
     pub line: u32,
@@ -19,7 +19,7 @@ pub struct Head {
     pub initializers: Option<usize>,
 }
 
-impl Head {
+impl FunctionHead {
     pub fn read(dialect: Dialect, tokens: &Tokens, range: Range<usize>) -> Self {
         let mut head = Self::default();
         let mut name: Option<Range<usize>> = None;
@@ -58,7 +58,7 @@ pub fn is_type_keyword(dialect: Dialect, tokens: &Tokens, index: usize) -> bool 
         ("namespace", Dialect::Cpp | Dialect::CSharp) => true,
         ("interface" | "@interface", Dialect::Java | Dialect::CSharp) => true,
         // Elsewhere `record` is a plain name.
-        ("record", Dialect::Java | Dialect::CSharp) => tokens.at(index + 1).kind == Kind::Word,
+        ("record", Dialect::Java | Dialect::CSharp) => tokens.at(index + 1).kind == TokenKind::Word,
         _ => false,
     };
     is_keyword && !matches!(tokens.before(index).text, "." | ":" | "<")
@@ -103,7 +103,7 @@ fn is_name(dialect: Dialect, first: &Token) -> bool {
     };
     let is_keyword = matches!(first.text, "if" | "for" | "while" | "switch" | "catch")
         || keywords.split(' ').any(|word| word == first.text);
-    (first.kind == Kind::Word || first.text == "~") && !first.text.starts_with('@') && !is_keyword
+    (first.kind == TokenKind::Word || first.text == "~") && !first.text.starts_with('@') && !is_keyword
 }
 
 fn is_macro(tokens: &Tokens, name: &Range<usize>) -> bool {
@@ -151,7 +151,7 @@ fn spell(tokens: &Tokens, name: Range<usize>) -> String {
             angles -= u32::from(token.text == ">");
             continue;
         }
-        if is_operator && token.kind == Kind::Word && token.gap != Gap::None {
+        if is_operator && token.kind == TokenKind::Word && token.gap != Gap::None {
             spelled.push(' ');
         }
         spelled.push_str(token.text);

@@ -6,12 +6,12 @@ mod head;
 
 use std::ops::Range;
 
-use self::head::Head;
+use self::head::FunctionHead;
 use crate::lang::c_family::Dialect;
 use crate::lang::complexity::function;
 use crate::lang::functions::ANONYMOUS;
 use crate::model::Function;
-use crate::syntax::tokens::{Kind, Tokens};
+use crate::syntax::tokens::{TokenKind, Tokens};
 
 /// What a pair of brackets outside any function holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Finder<'_> {
         let tokens = self.tokens;
         let (mut start, mut index) = (range.start, range.start);
         while index < range.end {
-            let head = || Head::read(self.dialect, tokens, start..index);
+            let head = || FunctionHead::read(self.dialect, tokens, start..index);
             let end = match tokens.text(index) {
                 "{" => Some(self.block(&head(), index, scope)),
                 "=>" if scope == Scope::Declarations => Some(self.expression_body(&head(), index)),
@@ -66,7 +66,7 @@ impl Finder<'_> {
     }
 
     /// Deals with the braces at `open`, and returns the last group that it took.
-    fn block(&mut self, head: &Head, open: usize, scope: Scope) -> usize {
+    fn block(&mut self, head: &FunctionHead, open: usize, scope: Scope) -> usize {
         let tokens = self.tokens;
         let declares = scope == Scope::Declarations && !head.assigns;
         let holds_statements = || self.holds_statements(open);
@@ -92,14 +92,14 @@ impl Finder<'_> {
     }
 
     /// C#'s `int Total => …;`. Returns its last token.
-    fn expression_body(&mut self, head: &Head, arrow: usize) -> usize {
+    fn expression_body(&mut self, head: &FunctionHead, arrow: usize) -> usize {
         let tokens = self.tokens;
         let rest = tokens.level(arrow..tokens.all().end);
         let last = rest.take_while(|at| tokens.text(*at) != ";").last().unwrap_or(arrow);
         let before = tokens.before(arrow);
         let (name, line) = match &head.name {
             Some(name) if !head.assigns => (name.as_str(), head.line),
-            None if !head.assigns && before.kind == Kind::Word => (before.text, before.line),
+            None if !head.assigns && before.kind == TokenKind::Word => (before.text, before.line),
             _ => (ANONYMOUS, tokens.at(arrow).line),
         };
         self.measure(name, line, arrow + 1..tokens.after(last));
@@ -152,7 +152,8 @@ impl Finder<'_> {
             return false;
         }
         let in_type = |at: &usize| {
-            tokens.at(*at).kind == Kind::Word || matches!(tokens.text(*at), "." | "<" | ">" | "," | "?" | "[" | "]")
+            tokens.at(*at).kind == TokenKind::Word
+                || matches!(tokens.text(*at), "." | "<" | ">" | "," | "?" | "[" | "]")
         };
         let mut name = (0..tokens.before(open).partner).rev().take_while(in_type);
         name.any(|at| tokens.text(at) == "new")

@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::reverts::Reverts;
-use super::{Change, Pairs, replaced, warning};
+use super::{Pairs, ProjectDiff, replaced, warning};
 use crate::model::pattern::Pattern;
 use crate::model::words::clip;
 use crate::model::{Decision, Finding, Rule, Spec, Status, Task};
 
-pub fn of_task(change: &Change, old: Option<&Task>, new: &Task) -> Option<Finding> {
+pub fn of_task(change: &ProjectDiff, old: Option<&Task>, new: &Task) -> Option<Finding> {
     let was_due = old.is_some_and(|old| old.state.is_due(old.rules));
     let is_new_decision = old.is_some_and(|old| old.state.review.history.len() < new.state.review.history.len());
     let was_sent_back = new.state.review.status == Some(Decision::Rejected) || new.state.review.looping;
@@ -24,7 +24,7 @@ pub fn of_task(change: &Change, old: Option<&Task>, new: &Task) -> Option<Findin
         .then(|| Finding::new(Rule::UntouchedFiles, "it was marked done, but none of its files changed"))
 }
 
-pub fn of_specs(change: &Change, pairs: &Pairs) -> Vec<Finding> {
+pub fn of_specs(change: &ProjectDiff, pairs: &Pairs) -> Vec<Finding> {
     let archive = LazyCell::new(|| Archive::read(change));
     let unseen = ignored_archive_files(change, pairs);
     let is_archived =
@@ -43,12 +43,12 @@ pub fn of_specs(change: &Change, pairs: &Pairs) -> Vec<Finding> {
 }
 
 /// A move into an archive that git ignores looks like a deletion, so there it is enough that the task was due.
-fn ignored_archive_files(change: &Change, pairs: &Pairs) -> HashSet<String> {
+fn ignored_archive_files(change: &ProjectDiff, pairs: &Pairs) -> HashSet<String> {
     let due: Vec<&str> = pairs.gone.iter().filter_map(|(_, task)| task.archive_file.as_deref()).collect();
     if due.is_empty() { HashSet::new() } else { crate::git::ignored(change.root, due.into_iter()) }
 }
 
-fn deleted(change: &Change, task: &Task, reverts: &Reverts) -> Option<Finding> {
+fn deleted(change: &ProjectDiff, task: &Task, reverts: &Reverts) -> Option<Finding> {
     let existed =
         |path: &str| change.files.get(path).map_or_else(|| change.root.join(path).exists(), |file| file.existed);
     // With no status, only a record or its files tell a finished task from a plan.
@@ -81,7 +81,7 @@ struct Archived {
 }
 
 impl Archive {
-    fn read(change: &Change) -> Self {
+    fn read(change: &ProjectDiff) -> Self {
         let mut files: HashMap<String, Archived> = HashMap::new();
         let paths = change.files.keys().filter(|path| is_in_archive(path));
         for (path, bytes) in paths.filter_map(|path| Some((path, change.content_after(path)?))) {
