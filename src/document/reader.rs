@@ -17,7 +17,7 @@ impl<'a> Reader<'a> {
         Self { text, problems, kind: ProblemKind::Error }
     }
 
-    /// A reader whose problems are of this gravity.
+    /// A reader whose problems are of this kind.
     pub fn with_gravity(&mut self, kind: ProblemKind) -> Reader<'_> {
         Reader { text: self.text, problems: self.problems, kind }
     }
