@@ -69,8 +69,14 @@ impl RunCheck {
             && !result.blameless
             && !is_split
         {
-            files.extend(named_files(observation, tasks));
-            changed.extend(observation.test_run.as_deref().zip(change).into_iter().flat_map(reached_by_red_tests));
+            let named = named_files(observation, tasks);
+            match observation.test_run.as_deref().zip(change) {
+                Some((run, change)) => {
+                    files.extend(places_of_failures(run, named));
+                    changed.extend(only_file_reached(run, change));
+                }
+                None => files.extend(named),
+            }
         }
         check
     }
@@ -140,15 +146,23 @@ fn has_in_earnest(task: &Task, file: &String, change: &Change) -> bool {
         || task.declared_files().any(|path| Pattern::new(&path.text).matches(file))
 }
 
-/// The files of which a failed test executed a changed line, where that was measured.
-fn reached_by_red_tests<'a>((run, change): (&'a TestRun, &'a Change)) -> impl Iterator<Item = String> + 'a {
+/// A backtrace names every file that a call went through. Where the failures themselves name some, only those count.
+fn places_of_failures(run: &TestRun, named: Vec<String>) -> Vec<String> {
+    let is_place = |file: &&String| {
+        run.failures().any(|failure| failure.file.as_ref() == Some(file) || failure.message.contains(file.as_str()))
+    };
+    let places: Vec<String> = named.iter().filter(is_place).cloned().collect();
+    if places.is_empty() { named } else { places }
+}
+
+/// The changed file whose lines the failed tests executed. Of several, nothing tells which is at fault.
+fn only_file_reached(run: &TestRun, change: &Change) -> Option<String> {
     let is_red = |position: &usize| run.tests.get(*position).is_some_and(|test| test.outcome == TestOutcome::Failed);
-    let reached = run.lines.iter().filter(move |(file, measured)| {
-        let mut of_red =
-            measured.reaches.iter().filter(|reach| !reach.tests.is_empty() && reach.tests.iter().any(is_red));
+    let mut reached = run.lines.iter().filter(|(file, measured)| {
+        let mut of_red = measured.reaches.iter().filter(|reach| reach.tests.iter().any(is_red));
         change.diff(file).is_some_and(|diff| of_red.any(|reach| !reach.lines.is_disjoint(&diff.lines)))
     });
-    reached.map(|(file, _)| file.clone())
+    reached.next().filter(|_| reached.next().is_none()).map(|(file, _)| file.clone())
 }
 
 /// The tasks' files that the output names. The end of a path counts when exactly one file fits.

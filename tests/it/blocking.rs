@@ -188,6 +188,21 @@ fn a_task_that_only_mentions_a_folder_is_not_blamed_for_what_others_put_there() 
 }
 
 #[test]
+fn a_crash_is_laid_to_the_file_that_raised_it_and_not_to_its_callers() {
+    if !have("pytest --version") {
+        return;
+    }
+    let list = "- [ ] T001 Add api.py\n- [ ] T002 Add store.py\n";
+    let project = with_checks(json!({"tests": "pytest"})).file(LIST, list).branch();
+    let project = project
+        .file(LIST, list.replace("[ ]", "[x]"))
+        .file("api.py", "import store\n\n\ndef get():\n    return store.load()\n")
+        .file("store.py", "def load():\n    return 1 / 0\n")
+        .file("test_api.py", "import api\n\n\ndef test_get():\n    assert api.get() == 1\n");
+    assert_eq!(project.verify(&SINCE).exits(1).results(), ["skipped", "fail"]);
+}
+
+#[test]
 fn make_naming_its_own_file_blames_no_task() {
     let project =
         Project::empty().config(json!({"checks": {"lint": "make lint"}})).file("Makefile", "lint:\n\tfalse\n");

@@ -25,6 +25,9 @@ pub fn excuse(base: &BaseRunner, check: &CommandCheck, job: &Job, today: &Observ
     if red.is_empty() {
         return Err("it failed, but no test did".to_owned());
     }
+    if red.iter().all(|test| base.earlier_path(&test.id.file).is_none()) {
+        return Ok(Excuse::default());
+    }
     let earlier = base.run(job, |_| {})?;
     let earlier_run = earlier.tests_of(check).ok_or("its tests were not reported at the base")?;
     let were_red = also_red(&red, earlier_run, base.change);
