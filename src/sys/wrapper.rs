@@ -40,3 +40,10 @@ pub fn named_pipe(path: &Path) -> io::Result<File> {
     }
     File::options().read(true).write(true).open(path)
 }
+
+/// The first line of a shell script that passes its whole environment on. Debian's `sh` drops each variable whose
+/// name it could not spell, such as one with a hyphen. With `-p`, bash reads no file of the user's as it starts.
+pub fn shebang() -> String {
+    let bash = ["/bin/bash", "/usr/bin/bash"].into_iter().find(|bash| Path::new(bash).is_file());
+    bash.map_or_else(|| "#!/bin/sh".to_owned(), |bash| format!("#!{bash} -p"))
+}

@@ -103,25 +103,38 @@ fn name_of(file: &Parsed, declared: Node) -> String {
 
 fn values_of(file: &Parsed, declared: Node) -> Vec<String> {
     let name = name_of(file, declared);
-    let values: &[&str] = match (declared.kind(), name.as_str()) {
-        (_, "bool") => &["false", "true"],
-        (_, "f32" | "f64") => &["0.0"],
-        (_, "char") => &["'?'"],
-        ("primitive_type", _) => &["0"],
-        ("unit_type", _) => &["()"],
-        ("reference_type", _) if name.ends_with("str") => &["\"\""],
-        ("reference_type", _) if name.ends_with(']') && !name.contains("mut ") && !name.contains(';') => &["&[]"],
-        ("scoped_type_identifier", _) if file.text_of(declared).starts_with("Self::") => &[],
-        ("reference_type" | "abstract_type" | "bounded_type" | "never_type" | "pointer_type" | "function_type", _) => {
-            &[]
-        }
-        (_, "Option") => &["None"],
-        (_, "Result") => return successes(file, declared),
-        (_, name) if name.ends_with("Result") => &["Ok(Default::default())"],
-        (_, name) if COLLECTIONS.contains(&name) => return vec![format!("{name}::new()")],
+    let values: &[&str] = match declared.kind() {
+        "primitive_type" => primitives(&name),
+        "reference_type" => references(&name),
+        "unit_type" => &["()"],
+        "abstract_type" | "bounded_type" | "never_type" | "pointer_type" | "function_type" => &[],
+        _ if file.text_of(declared).starts_with("Self::") => &[],
+        _ if name == "Option" => &["None"],
+        _ if name == "Result" => return successes(file, declared),
+        _ if name.ends_with("Result") => &["Ok(Default::default())"],
+        _ if COLLECTIONS.contains(&name.as_str()) => return vec![format!("{name}::new()")],
         _ => &[DEFAULT],
     };
     values.iter().map(|value| (*value).to_owned()).collect()
+}
+
+fn primitives(name: &str) -> &'static [&'static str] {
+    match name {
+        "bool" => &["false", "true"],
+        "f32" | "f64" => &["0.0"],
+        "char" => &["'?'"],
+        _ => &["0"],
+    }
+}
+
+fn references(written: &str) -> &'static [&'static str] {
+    let is_slice = written.ends_with(']') && !written.contains(';');
+    match written {
+        _ if written.contains("mut ") => &[],
+        _ if written.ends_with("str") => &["\"\""],
+        _ if is_slice => &["&[]"],
+        _ => &[],
+    }
 }
 
 /// A `Result` without arguments is `fmt::Result` or its like.

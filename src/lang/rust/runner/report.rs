@@ -49,12 +49,7 @@ pub fn write(session: &Session, finished: &Finished, log: &mut EventLog) {
         log.write(&Event::Unmeasured { reason });
     }
 
-    // nextest fails a test that it had to end, and goes on.
-    let is_unfinished = |execution: &Execution| match execution.succeeded {
-        Some(succeeded) => execution.is_cut_short && (succeeded || !session.is_nextest),
-        None => !session.is_nextest,
-    };
-    let is_cut_short = executions.iter().any(is_unfinished);
+    let is_cut_short = executions.iter().any(|execution| is_unfinished(session, execution));
     let is_explained = has_failed_test || is_cut_short || executions.iter().any(|it| it.unmeasured.is_some());
     let ran_nothing = finished.output.contains("error: no tests to run");
     if !finished.status.success() && !is_explained && !ran_nothing {
@@ -69,6 +64,14 @@ pub fn write(session: &Session, finished: &Finished, log: &mut EventLog) {
         let left_some_out =
             if session.is_nextest { finished.output.contains(" not run due to ") } else { !finished.goes_on };
         log.write(&Event::End { stopped_early: !finished.status.success() && left_some_out });
+    }
+}
+
+/// nextest fails a test that it had to end, and goes on.
+fn is_unfinished(session: &Session, execution: &Execution) -> bool {
+    match execution.succeeded {
+        Some(succeeded) => execution.is_cut_short && (succeeded || !session.is_nextest),
+        None => !session.is_nextest,
     }
 }
 

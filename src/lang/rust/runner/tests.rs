@@ -195,9 +195,9 @@ mod tests {
 
 #[test]
 fn lines_are_told_by_test_also_through_a_subprocess() {
-    let starts_it = "#[test]\nfn program() { std::process::Command::new(env!(\"CARGO_BIN_EXE_demo\")).env_clear().status().unwrap(); }\n";
+    let starts_it = "#[test]\nfn program() { std::process::Command::new(env!(\"CARGO_BIN_EXE_a-b\")).env_clear().status().unwrap(); }\n";
     let demo = new_crate(NO_DOC_TESTS, SIGN)
-        .file("src/main.rs", "fn main() { demo::sign(2); }\n")
+        .file("src/bin/a-b.rs", "fn main() { demo::sign(2); }\n")
         .file("src/forgotten.rs", "\nfn a() {}\n")
         .file("tests/program.rs", starts_it);
 

@@ -121,6 +121,30 @@ fn read_paths(encoded: &[u8]) -> Option<Vec<String>> {
     (0..count).map(read_path).collect()
 }
 
+/// The regions of code that a function has in one file. Those of a file that is not wanted are only passed over.
+fn read_regions(data: &mut Bytes, file: Option<&str>) -> Option<Vec<Region>> {
+    let mut regions = Vec::new();
+    let mut first = 0u32;
+    for _ in 0..data.leb128()? {
+        let counter = data.leb128()?;
+        if counter == BRANCH_REGION {
+            data.leb128().and(data.leb128())?;
+        }
+        let (lines, is_gap) = read_span(data, first)?;
+        first = *lines.start();
+        let is_code = (counter == 0 || counter & 3 != 0) && !is_gap;
+        regions.extend(file.filter(|_| is_code).map(|file| Region { file: file.to_owned(), lines, counter }));
+    }
+    Some(regions)
+}
+
+/// A region's lines, which are counted from the start of the one before it, and whether it is a gap between code.
+fn read_span(data: &mut Bytes, previous_start: u32) -> Option<(RangeInclusive<u32>, bool)> {
+    let (down, _, height, end_column) = (data.leb128()?, data.leb128()?, data.leb128()?, data.leb128()?);
+    let first = previous_start.checked_add(down.try_into().ok()?)?;
+    Some((first..=first.checked_add(height.try_into().ok()?)?, end_column & GAP_BIT != 0))
+}
+
 impl Function {
     fn read(data: &[u8], unit: &UnitFiles) -> Option<Self> {
         let mut data = Bytes(data);
@@ -128,20 +152,7 @@ impl Function {
         let expressions = data.list(|data| Some((data.leb128()?, data.leb128()?)))?;
         let mut regions = Vec::new();
         for file in files {
-            let mut first = 0u32;
-            for _ in 0..data.leb128()? {
-                let counter = data.leb128()?;
-                if counter == BRANCH_REGION {
-                    data.leb128().and(data.leb128())?;
-                }
-                let (down, _, height, end_column) = (data.leb128()?, data.leb128()?, data.leb128()?, data.leb128()?);
-                first = first.checked_add(down.try_into().ok()?)?;
-                let lines = first..=first.checked_add(height.try_into().ok()?)?;
-                let is_code = (counter == 0 || counter & 3 != 0) && end_column & GAP_BIT == 0;
-                if let Some(file) = file.as_ref().filter(|_| is_code) {
-                    regions.push(Region { file: file.clone(), lines, counter });
-                }
-            }
+            regions.extend(read_regions(&mut data, file.as_deref())?);
         }
         Some(Self { expressions, regions })
     }

@@ -32,6 +32,19 @@ impl Layout {
             _ => None,
         }
     }
+
+    /// A function, and its part of all the counters.
+    fn read_record<'a>(
+        &self,
+        mut record: Bytes,
+        mut counters: Bytes<'a>,
+        distance: u64,
+    ) -> Option<(FunctionKey, &'a [u8])> {
+        let key = (record.u64()?, record.u64()?);
+        counters.take(record.u64()?.wrapping_sub(distance))?;
+        record.take(self.pointers_after_counters * 8)?;
+        Some((key, counters.take(u64::from(record.u32()?) * 8)?))
+    }
 }
 
 impl Profile {
@@ -70,12 +83,7 @@ impl Profile {
         // A record points at its counters from its own address.
         let mut distance = header[layout.counters_delta_at];
         for record in records.chunks_exact(record_size as usize) {
-            let mut record = Bytes(record);
-            let key = (record.u64()?, record.u64()?);
-            let mut counters = Bytes(all_counters);
-            counters.take(record.u64()?.wrapping_sub(distance))?;
-            record.take(layout.pointers_after_counters * 8)?;
-            let counters = counters.take(u64::from(record.u32()?) * 8)?;
+            let (key, counters) = layout.read_record(Bytes(record), Bytes(all_counters), distance)?;
             self.add_counters(key, counters);
             distance = distance.wrapping_sub(record_size);
         }
