@@ -1,23 +1,32 @@
 //! A language whose tests are followed, and whose source is read as that of any other language with a grammar.
 
-use super::Language;
 use super::other::Other;
 use super::runner::TestRunner;
 use super::stubs::StubRules;
 use super::tools::Tooling;
+use super::{Description, Language};
 use crate::model::Function;
 use crate::syntax::{Node, Parsed, Parser, Support};
 
 pub struct BasicLanguage {
+    pub name: &'static str,
     pub extensions: &'static [&'static str],
     /// By a file's name without its extension.
     pub is_test_name: fn(&str) -> bool,
     pub test_folders: &'static [&'static str],
     pub tooling: &'static Tooling,
     pub runner: &'static dyn TestRunner,
+    pub runner_names: &'static [&'static str],
 }
 
 impl Language for BasicLanguage {
+    fn description(&self) -> Description {
+        Description {
+            followed_runners: self.runner_names,
+            ..Description::without_runners(self.name, self.extensions[0])
+        }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         self.extensions.contains(&extension)
     }

@@ -11,8 +11,29 @@ use super::{generated, outline, stubs};
 use crate::model::{Finding, Function};
 use crate::syntax::{Node, Parsed, Parser, Step, Support};
 
+/// What docs/languages.md says of a language, besides what the language itself shows when it is asked.
+#[cfg_attr(not(test), expect(dead_code, reason = "only the test that writes the page reads it"))]
+pub struct Description {
+    pub name: &'static str,
+    /// One of its extensions.
+    pub extension: &'static str,
+    /// The test runners that tell results by name, and the lines that the tests executed.
+    pub measured_runners: &'static [&'static str],
+    /// Those that tell only results by name.
+    pub followed_runners: &'static [&'static str],
+}
+
+impl Description {
+    pub const fn without_runners(name: &'static str, extension: &'static str) -> Self {
+        Self { name, extension, measured_runners: &[], followed_runners: &[] }
+    }
+}
+
 /// Extensions are in lower case, without their dot.
 pub trait Language: Sync {
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the test that writes the page asks"))]
+    fn description(&self) -> Description;
+
     fn has_extension(&self, extension: &str) -> bool;
 
     /// Whether a file's name marks it as a test.

@@ -26,6 +26,8 @@ mod rust;
 mod sample;
 pub mod shell;
 mod stubs;
+#[cfg(test)]
+mod table;
 mod test_files;
 #[cfg(test)]
 mod tests;
@@ -35,7 +37,7 @@ use std::ops::RangeInclusive;
 
 pub use complexity::complexity;
 pub use definitions::{Definition, changed_definitions, definitions};
-pub use language::Language;
+pub use language::{Description, Language};
 pub use outline::outline;
 pub use stubs::stubs;
 pub use test_files::{holds_shared_fixtures, is_named_by_folder, is_test_file};

@@ -6,7 +6,7 @@ mod tools;
 
 use super::test_files::{is_camel_case_test, is_snake_case_test};
 use super::tools::Tooling;
-use super::{Language, functions};
+use super::{Description, Language, functions};
 use crate::model::Function;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, tokens};
 
@@ -38,6 +38,15 @@ impl Dialect {
 pub struct CFamily(pub Dialect);
 
 impl Language for CFamily {
+    fn description(&self) -> Description {
+        match self.0 {
+            Dialect::Java => Description::without_runners("Java", "java"),
+            Dialect::C => Description::without_runners("C", "c"),
+            Dialect::Cpp => Description::without_runners("C++", "cpp"),
+            Dialect::CSharp => Description::without_runners("C#", "cs"),
+        }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         Dialect::of(extension) == Some(self.0)
     }

@@ -17,7 +17,7 @@ use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::stubs::StubRules;
 use super::tools::Tooling;
-use super::{Language, functions, generated};
+use super::{Description, Language, functions, generated};
 use crate::model::{Finding, Function};
 use crate::syntax::tokens::{self, Lexicon, literals};
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, children};
@@ -32,6 +32,10 @@ const LEXICON: Lexicon = Lexicon {
 pub struct Go;
 
 impl Language for Go {
+    fn description(&self) -> Description {
+        Description { name: "Go", extension: "go", measured_runners: &["go test"], followed_runners: &[] }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         extension == "go"
     }

@@ -12,13 +12,17 @@ use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
-use super::{Language, functions};
+use super::{Description, Language, functions};
 use crate::model::Function;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support};
 
 pub struct Java;
 
 impl Language for Java {
+    fn description(&self) -> Description {
+        Description { name: "Java", extension: "java", measured_runners: &["Maven", "Gradle"], followed_runners: &[] }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         extension == "java"
     }

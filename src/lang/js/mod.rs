@@ -17,7 +17,7 @@ use super::outline::OutlineRules;
 use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::tools::Tooling;
-use super::{Language, functions, recovery};
+use super::{Description, Language, functions, recovery};
 use crate::model::Function;
 use crate::model::words::clip;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Step, Support, children};
@@ -27,6 +27,15 @@ pub const EXTENSIONS: [&str; 9] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts"
 pub struct JavaScript;
 
 impl Language for JavaScript {
+    fn description(&self) -> Description {
+        Description {
+            name: "JavaScript, TypeScript, Vue, Svelte",
+            extension: "ts",
+            measured_runners: &["vitest", "jest", "mocha", "node --test"],
+            followed_runners: &["Bun", "Deno", "Playwright"],
+        }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         EXTENSIONS.contains(&extension) || components::EXTENSIONS.contains(&extension)
     }

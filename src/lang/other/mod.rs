@@ -6,7 +6,7 @@ mod tools;
 use super::stubs::{StubKind, StubRules, THROWING, thrown};
 use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
-use super::{Language, extension, recovery};
+use super::{Description, Language, extension, recovery};
 use crate::model::Function;
 use crate::syntax::{Grammar, Node, Parsed, Parser, Support, Unsupported, children};
 
@@ -23,6 +23,10 @@ const UNKNOWN_STUBS: StubRules = StubRules { are_complete: false, ..THROWING };
 pub struct Other;
 
 impl Language for Other {
+    fn description(&self) -> Description {
+        Description::without_runners("Kotlin, Groovy, Elixir, Lua, Perl, Tcl, Objective-C, shell", "kt")
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         grammar(extension).is_some() || WITHOUT_GRAMMAR.split(' ').any(|known| known == extension)
     }

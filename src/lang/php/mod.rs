@@ -11,6 +11,7 @@ use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
 
 pub const PHP: BasicLanguage = BasicLanguage {
+    name: "PHP",
     extensions: &["php", "phtml", "php3", "php4", "php5", "php7", "phps"],
     is_test_name: is_camel_case_test,
     test_folders: &[],
@@ -20,6 +21,7 @@ pub const PHP: BasicLanguage = BasicLanguage {
         ..Tooling::NONE
     },
     runner: &PhpUnit,
+    runner_names: &["PHPUnit"],
 };
 
 const SETTINGS_VARIABLE: &str = "PHP_INI_SCAN_DIR";

@@ -15,13 +15,22 @@ use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::test_files::is_snake_case_test;
 use super::tools::Tooling;
-use super::{Language, recovery};
+use super::{Description, Language, recovery};
 use crate::model::Function;
 use crate::syntax::{Grammar, Node, Parsed, Parser, Support, children};
 
 pub struct Python;
 
 impl Language for Python {
+    fn description(&self) -> Description {
+        Description {
+            name: "Python",
+            extension: "py",
+            measured_runners: &["pytest", "unittest"],
+            followed_runners: &[],
+        }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         matches!(extension, "py" | "pyi" | "pyw")
     }

@@ -11,6 +11,7 @@ use super::test_files::is_snake_case_test;
 use super::tools::Tooling;
 
 pub const RUBY: BasicLanguage = BasicLanguage {
+    name: "Ruby",
     extensions: &["rb", "rake"],
     is_test_name: |stem| is_snake_case_test(stem) || stem.ends_with("_spec"),
     test_folders: &["spec"],
@@ -22,6 +23,7 @@ pub const RUBY: BasicLanguage = BasicLanguage {
         ..Tooling::NONE
     },
     runner: &Rspec,
+    runner_names: &["RSpec"],
 };
 
 struct Rspec;

@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+# A run within another has this file required twice, perhaps from two places.
+return if defined?(AutospecRSpec)
+
 # Writes down what RSpec tells its reporter. It is no formatter, since adding one would replace the user's.
 module AutospecRSpec
   MAX_MESSAGE = 2000

@@ -16,7 +16,6 @@ mod tools;
 
 use std::ops::Range;
 
-use super::Language;
 use super::linter::Linter;
 use super::outline::OutlineRules;
 use super::outline::comparison::{OutlinePair, Revisions};
@@ -24,12 +23,22 @@ use super::project::Toolchain;
 use super::runner::TestRunner;
 use super::stubs::StubRules;
 use super::tools::Tooling;
+use super::{Description, Language};
 use crate::model::{Finding, Function};
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, tokens};
 
 pub struct Rust;
 
 impl Language for Rust {
+    fn description(&self) -> Description {
+        Description {
+            name: "Rust",
+            extension: "rs",
+            measured_runners: &["cargo test", "nextest"],
+            followed_runners: &[],
+        }
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         extension == "rs"
     }
