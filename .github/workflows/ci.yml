@@ -37,3 +37,22 @@ jobs:
             target
           key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
       - run: .ci/run
+
+  # A test whose tool this machine lacks says so, and is skipped.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: rustup toolchain install 1.95 --profile default --component llvm-tools --no-self-update && rustup default 1.95
+      - run: pip install --requirement .ci/requirements.txt && npm install --prefix tests/it/node
+      - run: env -u CI cargo test --locked

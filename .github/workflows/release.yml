@@ -18,16 +18,19 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: cargo +stable build --release --locked
-      - run: action/package.sh archive target/release dist
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - run: cargo build --release --locked
+      - run: action/package.sh archive target/release dist/archives
+      - name: Build the wheel, and with it the standalone program
+        run: pipx run maturin build --release --out dist/wheels
+      - run: node npm/pack.cjs dist/npm target/release/autospec-verify
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
           path: dist
           if-no-files-found: error
 
-  publish:
+  github:
     needs: build
     runs-on: ubuntu-latest
     permissions:
@@ -38,9 +41,45 @@ jobs:
         with:
           path: dist
           merge-multiple: true
-      - run: action/package.sh index "$GITHUB_REF_NAME" dist
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+      - run: action/package.sh index "$GITHUB_REF_NAME" dist/archives
+      - run: gh release create "$GITHUB_REF_NAME" dist/archives/* --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
       - name: Move the major version's tag, which workflows name
         run: git push --force origin "HEAD:refs/tags/${GITHUB_REF_NAME%%.*}"
+
+  # Both registries are to trust this workflow as a publisher, so it holds no token.
+  pypi:
+    needs: github
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          path: dist
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: dist/wheels
+
+  npm:
+    needs: github
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "24"
+      - uses: actions/download-artifact@v7
+        with:
+          path: dist
+          merge-multiple: true
+      - run: node npm/pack.cjs dist/launcher
+      - name: Publish the platforms first, since the launcher depends on them
+        run: for package in dist/npm/*.tgz dist/launcher/*.tgz; do npm publish "./$package" --access public; done
