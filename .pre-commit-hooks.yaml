@@ -1,8 +1,8 @@
 # A commit is how work reaches its reviewer, so a task that awaits review does not hold one up.
 - id: autospec-verify
   name: autospec verify
-  description: Checks that the tasks marked done are done. Builds autospec-verify with cargo.
-  language: rust
+  description: Checks that the tasks marked done are done. Builds the wheel of autospec-verify.
+  language: python
   entry: env AUTOSPEC_VERIFICATION_REVIEW=off autospec-verify --no-write
   args: [--allow-empty]
   pass_filenames: false

@@ -59,3 +59,7 @@ ears_requirements:
     expected: init and generate give it a working gate
     text: When a user runs init and generate, the tool shall set up checks that run with the tools that are installed.
     test_type: example
+  - id: EARS-013
+    pattern: ubiquitous
+    text: The tool shall grade each task by what its tests were measured to do with its lines, and never higher.
+    test_type: invariant

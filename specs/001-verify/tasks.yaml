@@ -47,7 +47,7 @@ tasks:
     title: Measure complexity, and find stubs
     status: Completed
     verification:
-      files: [src/measure/complexity, src/measure/stubs, tests/it/complexity.rs, tests/it/stubs.rs]
+      files: [src/lang/complexity, src/lang/stubs, tests/it/complexity.rs, tests/it/stubs.rs]
       checks: *checks
       addresses_requirements: [EARS-006]
 
@@ -55,7 +55,7 @@ tasks:
     title: Measure coverage, and count tests
     status: Completed
     verification:
-      files: [src/measure/coverage, src/toolchains, tests/it/coverage.rs, tests/it/test_counts.rs]
+      files: [src/measure/coverage, src/lang/runner, tests/it/coverage.rs, tests/it/test_counts.rs]
       checks: *checks
       addresses_requirements: [EARS-001, EARS-006]
 
@@ -135,7 +135,7 @@ tasks:
     title: Prove that the tests need the change
     status: Completed
     verification:
-      files: [src/app/proof*, tests/it/proof*]
+      files: [src/trial, tests/it/proof*]
       checks: *checks
       addresses_requirements: [EARS-001]
 
@@ -146,3 +146,43 @@ tasks:
       files: [src/cache, src/app/watch.rs, tests/it/cache.rs, tests/it/watch.rs]
       checks: *checks
       addresses_requirements: [EARS-011]
+
+  - id: T019
+    title: Grade each task by its changed lines, and mutate them
+    status: Completed
+    verification:
+      files: [src/change, src/app/strength, src/checks/strength, tests/it/strength]
+      checks: *checks
+      addresses_requirements: [EARS-013]
+
+  - id: T020
+    title: Know each test by name, in each language
+    status: Completed
+    verification:
+      files: [src/lang, tests/it/languages]
+      checks: *checks
+      addresses_requirements: [EARS-001, EARS-013]
+
+  - id: T021
+    title: Block only on new problems
+    status: Completed
+    verification:
+      files: [src/app/debt, tests/it/blocking.rs, tests/it/linters.rs]
+      checks: *checks
+      addresses_requirements: [EARS-008]
+
+  - id: T022
+    title: Link requirements to their tests, and write the page
+    status: Completed
+    verification:
+      files: [src/model/trace.rs, src/report/html.rs, tests/it/links.rs]
+      checks: *checks
+      addresses_requirements: [EARS-007, EARS-013]
+
+  - id: T023
+    title: Find every list, in four more formats
+    status: Completed
+    verification:
+      files: [src/formats, tests/it/lists]
+      checks: *checks
+      addresses_requirements: [EARS-009]

@@ -10,7 +10,7 @@ use super::session::{Session, Work};
 use crate::checks::strength::{Changes, Terms, line_reports};
 use crate::checks::{self, Judge, Known, Subject};
 use crate::config::Level;
-use crate::model::words::{count, last_lines};
+use crate::model::words::{PROGRAM, count, last_lines};
 use crate::model::{
     Approval, CheckKind, CheckResult, Conclusion, Evidence, Outcome, Spec, SpecVerdict, Summary, Task, TaskVerdict,
     Verdict, look_here,
@@ -182,7 +182,7 @@ fn why_nothing(session: &Session, specs: &[SpecVerdict]) -> String {
     if specs.is_empty() {
         let specs = count(project.sources.len(), "spec");
         return format!(
-            "none of the {specs} has a verification block: name one, pass --all, or run `autospec verify generate --all`"
+            "none of the {specs} has a verification block: name one, pass --all, or run `{PROGRAM} generate --all`"
         );
     }
     let mut reasons: BTreeMap<&str, usize> = BTreeMap::new();
@@ -191,7 +191,5 @@ fn why_nothing(session: &Session, specs: &[SpecVerdict]) -> String {
         reasons.iter().take(4).map(|(reason, tasks)| format!("{} ({reason})", count(*tasks, "task"))).collect();
     let skipped =
         if listed.is_empty() { "the list has no task".to_owned() } else { format!("skipped {}", listed.join(", ")) };
-    format!(
-        "{skipped}. Mark a task done or name it with --task; `autospec verify generate` adds the blocks that are missing"
-    )
+    format!("{skipped}. Mark a task done or name it with --task; `{PROGRAM} generate` adds the blocks that are missing")
 }

@@ -7,7 +7,7 @@ use crate::cache::{self, Store};
 use crate::error::{Error, Result};
 use crate::formats::{Change, Source};
 use crate::git;
-use crate::model::words::shell_word;
+use crate::model::words::{PROGRAM, shell_word};
 use crate::model::{Column, Mode, Problem, Record, Spec, State, Status, Task, lifecycle};
 
 /// Exactly one task.
@@ -137,7 +137,7 @@ impl Target {
             };
             return Err(self.refusal(
                 &format!("is not waiting for review: {why}"),
-                "`autospec verify status` lists the tasks that are",
+                format!("`{PROGRAM} status` lists the tasks that are"),
             ));
         }
         if decider.revision.is_some_and(|seen| seen != super::cards::revision(task, latest)) {
@@ -150,7 +150,7 @@ impl Target {
     }
 
     fn run_again(&self) -> String {
-        format!("run `autospec verify --task {}` first", shell_word(&self.name()))
+        format!("run `{PROGRAM} --task {}` first", shell_word(&self.name()))
     }
 
     fn refusal(&self, why: &str, help: &str) -> Error {

@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::formats::Source;
 use crate::git::{self, Base};
-use crate::model::words::{clip, shell_word};
+use crate::model::words::{PROGRAM, clip, shell_word};
 use crate::model::{Conclusion, Problem, Spec, Task, Verdict};
 use crate::plan::names_task;
 use crate::workspace::Tree;
@@ -89,7 +89,7 @@ fn claims_beyond_search(project: &Project, change: &Change, specs: &[Spec]) -> V
         let task = spec.tasks.iter().filter(is_claim).filter(is_new).find(|task| task.state.is_debt())?;
         let message = format!("task {} is marked done in a list that is not checked", clip(&task.id, 40));
         let path = shell_word(&source.file);
-        let help = format!("run `autospec verify {path}`, or name it under `verification.lists` or `ignore_lists`");
+        let help = format!("run `{PROGRAM} {path}`, or name it under `verification.lists` or `ignore_lists`");
         Some(Problem::warning(message, help).at(&task.place))
     };
     let changed = change.files.iter().filter(|(_, file)| file.exists);

@@ -7,7 +7,7 @@ use super::{Loaded, Project};
 use crate::error::{Error, Result};
 use crate::formats::{self, Source};
 use crate::git;
-use crate::model::words::{count, nearest};
+use crate::model::words::{PROGRAM, count, nearest};
 use crate::model::{Problem, Spec, Stored, names_spec};
 
 impl Project {
@@ -101,7 +101,7 @@ impl Project {
         let help = match nearest(name, self.sources.iter().map(|source| &*source.name)) {
             Some(near) => format!("did you mean `{near}`?"),
             None if self.sources.is_empty() => self.why_no_specs(),
-            None => "`autospec verify status` lists the specs; for one in another project, use -C".to_owned(),
+            None => format!("`{PROGRAM} status` lists the specs; for one in another project, use -C"),
         };
         Error::NotFound(Problem::error(format!("there is no spec `{name}`"), help))
     }

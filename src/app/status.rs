@@ -8,7 +8,7 @@ use crate::checks::Known;
 use crate::config::Config;
 use crate::error::Result;
 use crate::model::audit::{Audit, PhaseAudit, Progress, ReviewMetrics, SpecAudit, SpecNotice, TaskAudit};
-use crate::model::words::{clip, count, shell_word};
+use crate::model::words::{PROGRAM, clip, count, shell_word};
 use crate::model::{Column, Drift, Notice, NoticeKind, Problem, Spec, Status, Task};
 
 pub fn status(project: &Project, spec: Option<&str>) -> Result<Audit> {
@@ -67,7 +67,7 @@ fn unaddressed(spec: &Spec) -> Option<Notice> {
         line: Some(left.first()?.place.line),
         message: format!("has {} that no task addresses: {}", count(ids.len(), "requirement"), ids.join(", ")),
         fix: format!(
-            "list each under a task's `addresses_requirements`; see `autospec verify trace {}`",
+            "list each under a task's `addresses_requirements`; see `{PROGRAM} trace {}`",
             shell_word(&spec.name)
         ),
     })
@@ -141,7 +141,7 @@ impl Auditor<'_> {
         if let Some(Drift::Possible(message) | Drift::Changed { message, .. }) =
             task.drift.as_ref().filter(|_| state.status != Status::Absorbed)
         {
-            let fix = format!("review the task, then: autospec verify --accept-drift {}", self.name(task));
+            let fix = format!("review the task, then: {PROGRAM} --accept-drift {}", self.name(task));
             notices.push(about(NoticeKind::Drift, format!("has drifted: {message}"), fix));
         }
         for missing in today.files.missing.iter().filter(|_| state.is_due(task.rules)) {
@@ -177,12 +177,9 @@ impl Auditor<'_> {
 
     fn awaiting_a_person(&self, task: &Task) -> Option<Notice> {
         let (state, name) = (&task.state, self.name(task));
-        let reject = format!("autospec verify reject {name} --reason …");
-        let fix = if state.record.passed() == Some(true) {
-            format!("autospec verify approve {name}, or {reject}")
-        } else {
-            reject
-        };
+        let reject = format!("{PROGRAM} reject {name} --reason …");
+        let fix =
+            if state.record.passed() == Some(true) { format!("{PROGRAM} approve {name}, or {reject}") } else { reject };
         if state.is_escalated(task.rules) {
             return Some(Notice::about(
                 task,
@@ -204,7 +201,7 @@ impl Auditor<'_> {
     fn verify_command(&self, task: &Task) -> String {
         let spec = shell_word(&self.spec.name);
         let lacks_checks = !self.config.enabled || (task.block.is_none() && self.config.checks.is_empty());
-        let setup = if lacks_checks { "autospec verify init && " } else { "" };
-        format!("{setup}autospec verify {spec}")
+        let setup = if lacks_checks { format!("{PROGRAM} init && ") } else { String::new() };
+        format!("{setup}{PROGRAM} {spec}")
     }
 }

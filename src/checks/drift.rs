@@ -1,14 +1,12 @@
 //! `drift`: the part of the spec that a task came from is unchanged.
 
 use crate::change::Change;
-use crate::model::words::shell_word;
+use crate::model::words::{PROGRAM, shell_word};
 use crate::model::{CheckKind, CheckResult, Drift, Finding, Rule, Severity, Task};
 
 pub fn check(task: &Task, change: Option<&Change>) -> Option<CheckResult> {
-    let accept = format!(
-        "once the task is reviewed against the new text: autospec verify --accept-drift {}",
-        shell_word(&task.id)
-    );
+    let accept =
+        format!("once the task is reviewed against the new text: {PROGRAM} --accept-drift {}", shell_word(&task.id));
     let finding = match task.drift.as_ref()? {
         Drift::Unchanged => None,
         Drift::Possible(message) => {

@@ -10,7 +10,7 @@ const CHECKS: &str = "test tests suite lint linter linters linting build builds 
                       ci quickstart validation verification manual manually formatter formatting pass passes green";
 const MAKING: &str = "add implement create write build introduce define extend support integrate wire expose";
 const CHANGING: &str = "fix update change replace handle enable modify move rename convert migrate refactor return";
-const TIDYING: &str = "refactor refactors refactoring refactored tidy tidies cleanup clean simplify simplifies \
+const TIDYING: &str = "refactor refactors refactoring refactored tidy tidies cleanup cleanups clean simplify simplifies \
                        restructure reorganize reorganise rename extract deduplicate dedupe reformat modernize \
                        optimize optimise optimization speed speedup faster perf performance";
 const REMOVING: &str = "remove removes removing removal delete deletes deleting drop drops retire revert deprecate";
@@ -121,6 +121,7 @@ mod tests {
                 "Speed up the search",
                 "perf: cache the rates",
                 "Clean up imports",
+                "Minor cleanups",
                 "chore: be strict",
             ],
             &["Add a performance report", "Fix the total"],

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{completions, explain, generate, hook, init, inspect, review, run, schema};
 use crate::config::Level;
+use crate::model::words::PROGRAM;
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -17,7 +18,7 @@ Exit codes:
 
 /// Decide whether a task marked done is done: run its checks, write the result back, report.
 #[derive(clap::Parser)]
-#[command(name = "autospec-verify", bin_name = "autospec verify", version, after_help = EXIT_CODES, args_override_self = true)]
+#[command(name = "autospec-verify", bin_name = PROGRAM.get(), version, after_help = EXIT_CODES, args_override_self = true)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Subcommand>,

@@ -14,7 +14,7 @@ use crate::app::find_root;
 use crate::app::{self, Options, Project};
 use crate::cache::Store;
 use crate::error::{Error, Result};
-use crate::model::words::count;
+use crate::model::words::{PROGRAM, count};
 use crate::model::{Conclusion, Verdict};
 use crate::report;
 use crate::sys::{TimedStdin, signals};
@@ -148,7 +148,7 @@ fn let_go(verdict: &Verdict) -> Result<()> {
         }
         Conclusion::Passed => Ok(()),
         Conclusion::NothingVerified | Conclusion::Unjudged => {
-            print::err(&report::terminal::render(verdict, false, "autospec verify"));
+            print::err(&report::terminal::render(verdict, false, PROGRAM.get()));
             Ok(())
         }
     }

@@ -21,12 +21,14 @@ mod schema;
 mod setup;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use args::{Args, Subcommand};
 use clap::Parser;
 
 use crate::app::Project;
 use crate::error::{Error, Result};
+use crate::model::words::PROGRAM;
 use crate::sys::signals;
 
 /// All of ours lives under `verify`. Anything else belongs to the older program of the same name.
@@ -42,10 +44,23 @@ pub fn autospec(mut args: Vec<OsString>) -> u8 {
     }
 }
 
+/// The launchers pass their names on as ours. `uvx` has none, and runs us from its cache.
+fn typed_name() -> &'static str {
+    let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let is_in_uv_cache = || std::env::current_exe().is_ok_and(|path| path.iter().any(|part| part == "archive-v0"));
+    match started_as.file_name().and_then(|name| name.to_str()) {
+        Some("npx autospec-verify") => "npx autospec-verify",
+        Some("autospec-verify") if is_in_uv_cache() => "uvx autospec-verify",
+        Some("autospec-verify") => "autospec-verify",
+        _ => "autospec verify",
+    }
+}
+
 pub fn verify(words: Vec<OsString>) -> u8 {
+    PROGRAM.set(typed_name());
     signals::survive_size_limit();
     log::start();
-    let args = match Args::try_parse_from([OsString::from("autospec verify")].iter().chain(&words)) {
+    let args = match Args::try_parse_from([OsString::from(PROGRAM.get())].iter().chain(&words)) {
         Ok(args) => args,
         Err(usage) if usage.use_stderr() => {
             print::err(&usage.render().ansi().to_string());

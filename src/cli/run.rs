@@ -12,7 +12,7 @@ use crate::app::watch::{Next, Watcher};
 use crate::app::{self, Options, Project, Report};
 use crate::error::{Error, Result};
 use crate::exec::Events;
-use crate::model::words::{count, shell_word};
+use crate::model::words::{PROGRAM, count, shell_word};
 use crate::model::{Conclusion, Problem, Verdict};
 use crate::report::progress::Progress;
 use crate::report::{diagnostics, html, junit, plan, terminal};
@@ -108,7 +108,7 @@ impl Args {
             self.changed.then(|| "--changed".to_owned()),
             self.no_write.then(|| "--no-write".to_owned()),
         ];
-        flags.into_iter().flatten().fold("autospec verify".to_owned(), |line, flag| format!("{line} {flag}"))
+        flags.into_iter().flatten().fold(PROGRAM.to_string(), |line, flag| format!("{line} {flag}"))
     }
 
     fn options(&self, common: &Common) -> Options {
@@ -272,7 +272,7 @@ pub fn report_bad_usage(words: &[OsString], usage: &str) {
     };
     let verdict = failure(vec![Problem::error(
         usage.lines().next().unwrap_or_default().trim_start_matches("error: "),
-        "see `autospec verify --help`",
+        format!("see `{PROGRAM} --help`"),
     )]);
     let path_of = |flag: &str| value_of(flag).map(|path| Path::new(value_of("-C").unwrap_or_default()).join(path));
     // The bad usage is the error to report.

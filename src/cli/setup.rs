@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::app::generate::{Generated, Outcome};
 use crate::app::init::Setup;
 use crate::edit::Rewrite;
-use crate::model::words::{clip, count};
+use crate::model::words::{PROGRAM, clip, count};
 use crate::report::style::{BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
 
 pub fn proposal(setup: &Setup) -> String {
@@ -37,7 +37,7 @@ pub fn next_steps<'a>(written: impl Iterator<Item = &'a Rewrite>, specs: usize) 
         (false, 0) => "list your tasks in specs/<name>/tasks.md, commit, and ",
         (false, _) => "commit, and ",
     };
-    format!("{done}.\nNext: {first}after each task run `autospec verify --changed`.\n")
+    format!("{done}.\nNext: {first}after each task run `{PROGRAM} --changed`.\n")
 }
 
 pub fn warning(text: &str) -> String {
@@ -61,8 +61,9 @@ pub fn generated(specs: &[Generated], written: bool, others: usize) -> String {
     let blocks = specs.iter().flat_map(|spec| &spec.tasks).filter(|task| task.block.is_some()).count();
     match (count(blocks, "block"), written) {
         _ if blocks == 0 => page.line(0, "No block to add."),
-        (blocks, true) => page
-            .line(0, format!("Added {blocks}. Review the commands and limits, then try `autospec verify --no-write`.")),
+        (blocks, true) => {
+            page.line(0, format!("Added {blocks}. Review the commands and limits, then try `{PROGRAM} --no-write`."))
+        }
         (blocks, false) => page.line(0, format!("Would add {blocks}. Nothing was written.")),
     }
     if others > 0 {

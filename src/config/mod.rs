@@ -6,6 +6,7 @@ mod layer;
 use std::path::{Path, PathBuf};
 
 use crate::model::pattern::normalize;
+use crate::model::words::PROGRAM;
 use crate::model::{Checks, Percent, Problem, Threshold};
 use crate::sys::user_folder;
 use crate::workspace::Tree;
@@ -89,9 +90,8 @@ impl Config {
     /// Why nothing runs, and what to do about it.
     pub fn why_off(&self) -> String {
         if self.level == Level::Basic {
-            "verification is off, since the level is `basic`: run `autospec verify init`, \
-             or set `verification.level: enhanced` in .autospec/config.yml"
-                .to_owned()
+            format!("verification is off, since the level is `basic`: run `{PROGRAM} init`, \
+             or set `verification.level: enhanced` in .autospec/config.yml")
         } else {
             "verification is off, since `verification.verification_criteria` is false: remove that setting".to_owned()
         }

@@ -7,7 +7,7 @@ use super::{Admission, FORMATS, Home, Source, file_name, folders, is_within, mar
 use crate::config::Config;
 use crate::git;
 use crate::model::Problem;
-use crate::model::words::{count, shell_word};
+use crate::model::words::{PROGRAM, count, shell_word};
 use crate::workspace::Tree;
 
 /// How many unread lists get a warning each. The others share one.
@@ -139,7 +139,7 @@ pub(super) const TAKE_IN: &str = "set `verification.lists: all` in .autospec/con
 fn unread_warning(source: &Source) -> Problem {
     let remedy = match source.admission {
         Admission::FromItsHome => {
-            format!("run `autospec verify -C {} init` to check it there", shell_word(&source.home))
+            format!("run `{PROGRAM} -C {} init` to check it there", shell_word(&source.home))
         }
         _ => format!("{TAKE_IN} to take it in"),
     };

@@ -9,7 +9,7 @@ use crate::block;
 use crate::document::{Document, Entry, Node, Reader, Text};
 use crate::edit::{self, Rewrite};
 use crate::error::Result;
-use crate::model::words::{clip, nearest};
+use crate::model::words::{PROGRAM, clip, nearest};
 use crate::model::{Action, ProblemKind, State, Status, Stored, Task};
 use crate::workspace::Tree;
 
@@ -62,7 +62,7 @@ impl<'n> Entries<'n> {
             // Each suggestion reads every id, so only so many are made.
             let free = ids.iter().enumerate().take_while(|_| count < 20).filter(|(at, _)| !self.found.contains_key(at));
             let help = nearest(&orphan.key, free.map(|(_, id)| *id)).map_or_else(
-                || "rename it to an id that `autospec verify status --format json` lists, or remove it".to_owned(),
+                || format!("rename it to an id that `{PROGRAM} status --format json` lists, or remove it"),
                 |near| format!("did you mean `{near}`?"),
             );
             let id = clip(&orphan.key, 60);

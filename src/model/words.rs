@@ -1,5 +1,29 @@
 //! Small pieces of wording that many messages share.
 
+use std::fmt;
+use std::sync::OnceLock;
+
+/// The words that started this program, for a message that says what to run next.
+pub static PROGRAM: ProgramName = ProgramName(OnceLock::new());
+
+pub struct ProgramName(OnceLock<&'static str>);
+
+impl ProgramName {
+    pub fn set(&self, name: &'static str) {
+        self.0.get_or_init(|| name);
+    }
+
+    pub fn get(&self) -> &'static str {
+        self.0.get().unwrap_or(&"autospec verify")
+    }
+}
+
+impl fmt::Display for ProgramName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.get())
+    }
+}
+
 /// `1 task`, `2 tasks`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

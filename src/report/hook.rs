@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::grades;
-use crate::model::words::{clip, last_lines, printable};
+use crate::model::words::{PROGRAM, clip, last_lines, printable};
 use crate::model::{CheckResult, CommandRun, Problem, Severity, Verdict};
 
 const MOST_BYTES: usize = 3900;
@@ -37,7 +37,7 @@ fn closing(verdict: &Verdict) -> String {
     let base = verdict.base.as_ref().map(|base| format!(" --since {:.12}", base.commit)).unwrap_or_default();
     format!(
         "\nFix the cause. Do not weaken a check, or skip or delete a test. \
-         Then run `autospec verify{base}`, which lists everything.\n"
+         Then run `{PROGRAM}{base}`, which lists everything.\n"
     )
 }
 

@@ -4,7 +4,7 @@ use super::grades;
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
 use crate::model::NoticeKind;
 use crate::model::audit::{Audit, Progress, ReviewMetrics, SpecNotice, TaskAudit};
-use crate::model::words::{clip, count};
+use crate::model::words::{PROGRAM, clip, count};
 
 const SPECS_SHOWN: usize = 12;
 const EXAMPLES_SHOWN: usize = 4;
@@ -40,7 +40,7 @@ fn headline(page: &mut Page, audit: &Audit) {
     let level = if audit.verification_on {
         format!("level {}", audit.level)
     } else {
-        "verification is off; `autospec verify init` turns it on".to_owned()
+        format!("verification is off; `{PROGRAM} init` turns it on")
     };
     page.line(0, format!("{errors}, {warnings} {}", paint(DIM, format!("· {level}"))));
     if let Some(metrics) = review(&audit.review) {

@@ -11,9 +11,9 @@ fn with_path(project: &Project, folders: &[&str], args: &[&str]) -> Run {
 }
 
 #[test]
-fn the_second_binary_is_the_verify_command() {
+fn the_second_binary_is_the_verify_command_under_its_own_name() {
     let project = Project::enhanced().task("T1", lint("false"));
-    Run::of(&mut project.program(env!("CARGO_BIN_EXE_autospec-verify"))).exits(1).says("T1");
+    Run::of(&mut project.program(env!("CARGO_BIN_EXE_autospec-verify"))).exits(1).says("autospec-verify --task");
 }
 
 #[test]
