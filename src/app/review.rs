@@ -137,7 +137,7 @@ impl Target {
             };
             return Err(self.refusal(
                 &format!("is not waiting for review: {why}"),
-                format!("`{PROGRAM} status` lists the tasks that are"),
+                &format!("`{PROGRAM} status` lists the tasks that are"),
             ));
         }
         if decider.revision.is_some_and(|seen| seen != super::cards::revision(task, latest)) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Project;
-use super::standing::Today;
+use super::trace::Today;
 use crate::checks::Known;
 use crate::config::Config;
 use crate::error::Result;

@@ -7,7 +7,7 @@ use super::cards::Page;
 use super::links::Linker;
 use super::session::{Options, Session, Work};
 use super::strength::{Fates, Lab};
-use super::{conclude, debt, guard, last_run, record, shard, since, source_facts, standing};
+use super::{conclude, debt, guard, last_run, record, shard, since, source_facts, trace};
 use crate::config::Level;
 use crate::error::Result;
 use crate::exec::Events;
@@ -65,8 +65,7 @@ pub fn verify(options: &Options, events: Events) -> Result<Report> {
     let verdict = conclude::verdict(&session, &evidence, judgement, recorded, started.elapsed());
     since::remember_base(&session, &verdict);
     last_run::remember(&session, &verdict, &fingerprints);
-    let traces =
-        if options.traces { standing::after_run(project, &session.loaded.specs, &verdict) } else { Vec::new() };
+    let traces = if options.traces { trace::after_run(project, &session.loaded.specs, &verdict) } else { Vec::new() };
     let page = options.page.then(|| Page::new(&session, &verdict, &traces));
     Ok(Report { verdict, traces, page })
 }

@@ -16,7 +16,7 @@ pub use called::CalledFiles;
 pub use cases::{TestFile, TestFiles, TestSource, has_word};
 pub use code::whole_file;
 pub use lines::LineDiff;
-pub use pairs::{Entry, Pairs};
+pub use pairs::{Pairs, TaskEntry};
 pub use tasks::TaskChange;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use crate::model::{Spec, Task};
 
-pub type Entry<'a> = (&'a Spec, &'a Task);
+pub type TaskEntry<'a> = (&'a Spec, &'a Task);
 /// Of a spec among the base's, and of a task in it.
 pub(super) type Position = (usize, usize);
 
 pub struct Pairs<'a> {
     /// Each of today's entries, with the one that it replaced.
-    pub current: Vec<(Entry<'a>, Option<Entry<'a>>)>,
-    pub gone: Vec<Entry<'a>>,
+    pub current: Vec<(TaskEntry<'a>, Option<TaskEntry<'a>>)>,
+    pub gone: Vec<TaskEntry<'a>>,
 }
 
 /// The pairs, without borrowing the specs.
@@ -23,14 +23,14 @@ pub(super) struct Positions {
 
 impl Positions {
     pub fn new<'a>(before: &'a [Spec], after: impl Iterator<Item = &'a Spec>) -> Self {
-        let today: Vec<Entry> = entries(after).collect();
+        let today: Vec<TaskEntry> = entries(after).collect();
         let every = before.iter().enumerate().flat_map(|(at, spec)| (0..spec.tasks.len()).map(move |task| (at, task)));
         let mut positions = Self { earlier: vec![None; today.len()], gone: every.collect() };
         let files_today: HashSet<&str> = today.iter().map(|(spec, _)| &*spec.file).collect();
         let lasting: HashSet<&str> =
             before.iter().map(|spec| &*spec.file).filter(|file| files_today.contains(file)).collect();
         let title = |task: &'a Task| Some(&*task.title).filter(|title| !title.is_empty());
-        let keys: [&dyn Fn(Entry<'a>) -> Option<[&'a str; 4]>; 6] = [
+        let keys: [&dyn Fn(TaskEntry<'a>) -> Option<[&'a str; 4]>; 6] = [
             &|(spec, task)| Some([&spec.file, &spec.name, &task.id, &task.title]),
             &|(spec, task)| Some([&spec.file, &spec.name, title(task)?, ""]),
             &|(_, task)| Some([&task.id, title(task)?, "", ""]),
@@ -50,7 +50,7 @@ impl Positions {
     }
 
     /// A list that now holds mostly other work is the next feature's. The last one's tasks were not deleted from it.
-    fn forget_if_replaced(&mut self, at: usize, spec: &Spec, today: &[Entry]) {
+    fn forget_if_replaced(&mut self, at: usize, spec: &Spec, today: &[TaskEntry]) {
         let is_kept = |now: usize| {
             let earlier = self.earlier[now].filter(|(earlier, _)| *earlier == at).map(|(_, task)| &spec.tasks[task]);
             earlier.is_some_and(|earlier| {
@@ -66,7 +66,12 @@ impl Positions {
     }
 
     /// Pairs, in order, the unpaired tasks that have the same key.
-    fn join<'a>(&mut self, before: &'a [Spec], today: &[Entry<'a>], key: &dyn Fn(Entry<'a>) -> Option<[&'a str; 4]>) {
+    fn join<'a>(
+        &mut self,
+        before: &'a [Spec],
+        today: &[TaskEntry<'a>],
+        key: &dyn Fn(TaskEntry<'a>) -> Option<[&'a str; 4]>,
+    ) {
         let mut free: HashMap<[&str; 4], VecDeque<usize>> = HashMap::new();
         let unpaired = (0..today.len()).filter(|at| self.earlier[*at].is_none());
         for (key, at) in unpaired.filter_map(|at| Some((key(today[at])?, at))) {
@@ -88,11 +93,11 @@ impl Positions {
     }
 }
 
-pub(super) fn entries<'a>(specs: impl Iterator<Item = &'a Spec>) -> impl Iterator<Item = Entry<'a>> {
+pub(super) fn entries<'a>(specs: impl Iterator<Item = &'a Spec>) -> impl Iterator<Item = TaskEntry<'a>> {
     specs.flat_map(|spec| spec.tasks.iter().map(move |task| (spec, task)))
 }
 
-pub(super) fn entry(specs: &[Spec], (spec, task): Position) -> Entry<'_> {
+pub(super) fn entry(specs: &[Spec], (spec, task): Position) -> TaskEntry<'_> {
     (&specs[spec], &specs[spec].tasks[task])
 }
 

@@ -90,8 +90,10 @@ impl Config {
     /// Why nothing runs, and what to do about it.
     pub fn why_off(&self) -> String {
         if self.level == Level::Basic {
-            format!("verification is off, since the level is `basic`: run `{PROGRAM} init`, \
-             or set `verification.level: enhanced` in .autospec/config.yml")
+            format!(
+                "verification is off, since the level is `basic`: run `{PROGRAM} init`, \
+             or set `verification.level: enhanced` in .autospec/config.yml"
+            )
         } else {
             "verification is off, since `verification.verification_criteria` is false: remove that setting".to_owned()
         }

@@ -6,7 +6,7 @@ use super::checks::{self, Gate};
 use super::files::TaskPaths;
 use super::{Concern, Pairs, ProjectDiff, keys, replaced, tasks, warning};
 use crate::block::keys::BLOCK;
-use crate::change::Entry;
+use crate::change::TaskEntry;
 use crate::model::{Block, Depth, Finding, Rule, Severity, Spec, Task};
 
 pub fn compare<'a>(change: &ProjectDiff<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'a>> {
@@ -27,7 +27,7 @@ pub fn compare<'a>(change: &ProjectDiff<'a>, pairs: &Pairs<'a>) -> Vec<Concern<'
     concerns
 }
 
-fn weakened(change: &ProjectDiff, files: &mut TaskPaths, old: &Task, (spec, new): Entry) -> Vec<Finding> {
+fn weakened(change: &ProjectDiff, files: &mut TaskPaths, old: &Task, (spec, new): TaskEntry) -> Vec<Finding> {
     let mut findings = checks::compare(
         &Gate::of_task(old.checks(), change.before.config),
         &Gate::of_task(new.checks(), change.after.config),

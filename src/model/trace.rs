@@ -9,7 +9,7 @@ use super::{CheckKind, CheckOutcome, Grade, LinkResult, LinkedTest, Outcome, Spe
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum TraceStatus {
     Unaddressed,
     Failing,
     /// Not done, never checked, or checked before its files last changed.
@@ -31,7 +31,7 @@ pub struct Row {
     pub id: String,
     pub text: String,
     pub line: u32,
-    pub status: Standing,
+    pub status: TraceStatus,
     pub tasks: Vec<RequirementTask>,
     pub tests: Vec<RequirementTest>,
 }
@@ -49,10 +49,10 @@ pub struct RequirementTest {
 #[derive(Clone, Debug, Serialize)]
 pub struct RequirementTask {
     pub id: String,
-    pub status: Standing,
+    pub status: TraceStatus,
 }
 
-impl Standing {
+impl TraceStatus {
     pub const ALL: [Self; 5] = [Self::Unaddressed, Self::Failing, Self::Unverified, Self::Passing, Self::Proven];
 
     pub fn name(self) -> &'static str {
@@ -90,9 +90,9 @@ impl Standing {
 
 impl Trace {
     /// `standings` has one for each task of the spec.
-    pub fn new(spec: &Spec, standings: &[Standing], tests: &[LinkedTest]) -> Self {
+    pub fn new(spec: &Spec, statuses: &[TraceStatus], tests: &[LinkedTest]) -> Self {
         let mut links: HashMap<String, Vec<RequirementTask>> = HashMap::new();
-        for (task, status) in spec.tasks.iter().zip(standings) {
+        for (task, status) in spec.tasks.iter().zip(statuses) {
             for link in task.requirement_links() {
                 let linked = links.entry(link.text.to_lowercase()).or_default();
                 if linked.last().is_none_or(|last| last.id != task.id) {
@@ -121,13 +121,13 @@ impl Trace {
 }
 
 /// A requirement is as good as its worst task. Once all of them pass, its own tests decide.
-fn status_of(tasks: &[RequirementTask], tests: &[RequirementTest]) -> Standing {
+fn status_of(tasks: &[RequirementTask], tests: &[RequirementTest]) -> TraceStatus {
     match tasks.iter().map(|task| task.status).min() {
-        None => Standing::Unaddressed,
-        Some(_) if tests.iter().any(|test| test.result == LinkResult::Failed) => Standing::Failing,
-        Some(worst) if worst < Standing::Passing => worst,
-        Some(_) if tests.iter().any(|test| test.result == LinkResult::Passed && test.noticed) => Standing::Proven,
-        Some(_) => Standing::Passing,
+        None => TraceStatus::Unaddressed,
+        Some(_) if tests.iter().any(|test| test.result == LinkResult::Failed) => TraceStatus::Failing,
+        Some(worst) if worst < TraceStatus::Passing => worst,
+        Some(_) if tests.iter().any(|test| test.result == LinkResult::Passed && test.noticed) => TraceStatus::Proven,
+        Some(_) => TraceStatus::Passing,
     }
 }
 

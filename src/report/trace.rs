@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, Page, WARN, paint};
 use crate::model::LinkResult;
-use crate::model::trace::{RequirementTest, Standing, Trace};
+use crate::model::trace::{RequirementTest, Trace, TraceStatus};
 use crate::model::words::{clip, count};
 
 /// The JSON has them all.
@@ -36,8 +36,8 @@ pub fn render(traces: &[Trace]) -> String {
         page.gap();
     }
     let rows = || traces.iter().flat_map(|trace| &trace.requirements);
-    let having = |status: Standing| Some(rows().filter(|row| row.status == status).count()).filter(|rows| *rows > 0);
-    let counts: Vec<String> = Standing::ALL
+    let having = |status: TraceStatus| Some(rows().filter(|row| row.status == status).count()).filter(|rows| *rows > 0);
+    let counts: Vec<String> = TraceStatus::ALL
         .into_iter()
         .rev()
         .filter_map(|status| Some(paint(colour(status), format!("{} {}", having(status)?, status.name()))))
@@ -50,8 +50,8 @@ pub fn render(traces: &[Trace]) -> String {
 }
 
 /// Those that failed come first, then those that would notice a fault.
-fn test_lines(tests: &[RequirementTest], status: Standing) -> Vec<String> {
-    if tests.is_empty() && status == Standing::Passing {
+fn test_lines(tests: &[RequirementTest], status: TraceStatus) -> Vec<String> {
+    if tests.is_empty() && status == TraceStatus::Passing {
         return vec![paint(WARN, "no linked test")];
     }
     let mut tests: Vec<&RequirementTest> = tests.iter().collect();
@@ -72,11 +72,11 @@ fn test_lines(tests: &[RequirementTest], status: Standing) -> Vec<String> {
     tests.iter().take(TESTS_SHOWN).map(describe).chain(more).collect()
 }
 
-fn colour(status: Standing) -> Style {
+fn colour(status: TraceStatus) -> Style {
     match status {
-        Standing::Unaddressed => WARN,
-        Standing::Failing => BAD,
-        Standing::Unverified => DIM,
-        Standing::Passing | Standing::Proven => GOOD,
+        TraceStatus::Unaddressed => WARN,
+        TraceStatus::Failing => BAD,
+        TraceStatus::Unverified => DIM,
+        TraceStatus::Passing | TraceStatus::Proven => GOOD,
     }
 }

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::card::Card;
 use crate::app::last_run::{Latest, ProjectNote};
-use crate::app::standing::{Traced, trace_specs};
+use crate::app::trace::{Traced, trace_specs};
 use crate::app::{Project, watch};
 use crate::error::{Error, Result};
 use crate::model::audit::ReviewMetrics;
-use crate::model::trace::{Standing, Trace};
+use crate::model::trace::{Trace, TraceStatus};
 use crate::model::{Column, Outcome, Spec};
 
 #[derive(Serialize)]
@@ -65,8 +65,8 @@ pub(super) fn traces(project: &Project, specs: &[Spec]) -> Vec<Trace> {
     let mut latest = project.latest(specs, |_| true).into_iter();
     let status = |latest: Latest| match latest.result {
         _ if latest.passed() => None,
-        Some(Outcome::Fail) if latest.outdated_because.is_none() => Some(Standing::Failing),
-        _ => Some(Standing::Unverified),
+        Some(Outcome::Fail) if latest.outdated_because.is_none() => Some(TraceStatus::Failing),
+        _ => Some(TraceStatus::Unverified),
     };
     let traced =
         specs.iter().map(|spec| Traced::new(spec, latest.by_ref().take(spec.tasks.len()).map(status).collect()));

@@ -6,8 +6,8 @@ use super::Terms;
 use crate::lang::tools::{failed_to_build, gave_up};
 use crate::model::words::{clip, count, last_lines};
 use crate::model::{
-    CheckKind, CheckOutcome, CheckResult, CommandCheck, Ending, FailureKind, Finding, Observation, Reverted, Rule,
-    Strength, TestId, TestOutcome, TestResult, TestRun,
+    CheckKind, CheckResult, CommandCheck, Ending, FailureKind, Finding, Observation, Reverted, Rule, Strength, TestId,
+    TestOutcome, TestResult, TestRun,
 };
 
 pub fn check(strength: &Strength, terms: &Terms) -> Option<CheckResult> {

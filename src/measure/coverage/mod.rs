@@ -7,9 +7,7 @@ mod istanbul;
 mod jacoco;
 mod lcov;
 mod locate;
-mod source_map;
 mod text;
-mod v8;
 mod xml;
 
 use std::fs::File;
@@ -18,7 +16,6 @@ use std::path::Path;
 
 pub use hits::{Hits, Measured};
 use locate::Locator;
-pub use v8::read_v8;
 
 use crate::model::{Coverage, NoCoverage};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::model::trace::{Standing, Trace};
+use crate::model::trace::{Trace, TraceStatus};
 use crate::model::words::{clip, count, duration, last_lines, markdown_text, printable};
 use crate::model::{
     CheckOutcome, CheckResult, Conclusion, Finding, Highlight, Outcome, SpecVerdict, TaskVerdict, Verdict,
@@ -208,10 +208,10 @@ fn mark(check: &CheckResult) -> &'static str {
 fn requirements(trace: &Trace) -> Vec<String> {
     let rows = trace.requirements.iter().map(|requirement| {
         let sign = match requirement.status {
-            Standing::Unaddressed => "⚠️",
-            Standing::Failing => "❌",
-            Standing::Unverified => "➖",
-            Standing::Passing | Standing::Proven => "✅",
+            TraceStatus::Unaddressed => "⚠️",
+            TraceStatus::Failing => "❌",
+            TraceStatus::Unverified => "➖",
+            TraceStatus::Passing | TraceStatus::Proven => "✅",
         };
         let tasks: Vec<&str> = requirement.tasks.iter().map(|task| &*task.id).collect();
         let status = format!("{sign} {}", requirement.status.name());

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Comparison, about};
-use crate::change::{Entry, Pairs};
+use crate::change::{Pairs, TaskEntry};
 use crate::checks::message_of;
 use crate::model::words::clip;
 use crate::model::{FailureKind, Finding, Rule, Severity, Spec, Task, TestId, TestOutcome, TestResult, TestRun};
@@ -91,7 +91,7 @@ impl Comparison<'_> {
             let changed = self.change.of(task);
             changed.named.contains(path) || changed.owned.iter().any(executes)
         });
-        let is_settled = |((spec, task), earlier): &(Entry, Option<Entry>)| {
+        let is_settled = |((spec, task), earlier): &(TaskEntry, Option<TaskEntry>)| {
             earlier.is_some_and(|(earlier_spec, earlier)| {
                 let was_done = earlier.state.status.is_offered() && !self.change.of(task).is_newly_done;
                 was_done && demands(spec, task) == demands(earlier_spec, earlier)

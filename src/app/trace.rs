@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Project;
 use super::links::Catalogue;
 use crate::error::Result;
-use crate::model::trace::{Standing, Trace};
+use crate::model::trace::{Trace, TraceStatus};
 use crate::model::{LinkedTest, Spec, Task, TaskFiles, TaskVerdict, Verdict};
 use crate::workspace::{Fingerprints, Resolver};
 
@@ -57,18 +57,18 @@ pub fn after_run(project: &Project, specs: &[Spec], verdict: &Verdict) -> Vec<Tr
 pub(super) struct Traced<'a> {
     spec: &'a Spec,
     /// By a task's position. A task without one goes by its record.
-    statuses: Vec<Option<Standing>>,
+    statuses: Vec<Option<TraceStatus>>,
     tests: Vec<&'a LinkedTest>,
 }
 
 impl<'a> Traced<'a> {
-    pub(super) fn new(spec: &'a Spec, statuses: Vec<Option<Standing>>) -> Self {
+    pub(super) fn new(spec: &'a Spec, statuses: Vec<Option<TraceStatus>>) -> Self {
         Self { spec, statuses, tests: Vec::new() }
     }
 
     fn judged(spec: &'a Spec, verdicts: &'a [TaskVerdict]) -> Self {
         let tests = verdicts.iter().flat_map(|verdict| &verdict.linked_tests).collect();
-        Self { spec, statuses: verdicts.iter().map(Standing::judged).collect(), tests }
+        Self { spec, statuses: verdicts.iter().map(TraceStatus::judged).collect(), tests }
     }
 }
 
@@ -83,8 +83,8 @@ pub(super) fn trace_specs(project: &Project, loaded: &[Spec], traced: Vec<Traced
 fn trace_one(project: &Project, loaded: &[Spec], traced: &Traced, catalogue: &Catalogue) -> Trace {
     let spec = traced.spec;
     let judged = |at: usize| traced.statuses.get(at).copied().flatten();
-    let mut statuses: Vec<Standing> =
-        (0..spec.tasks.len()).map(|at| judged(at).unwrap_or(Standing::Unverified)).collect();
+    let mut statuses: Vec<TraceStatus> =
+        (0..spec.tasks.len()).map(|at| judged(at).unwrap_or(TraceStatus::Unverified)).collect();
     let mut tests: Vec<(&LinkedTest, bool)> = traced.tests.iter().map(|test| (*test, true)).collect();
     let recorded_tests = |at: usize| spec.tasks[at].state.record.ours().map_or(&[][..], |record| &record.linked_tests);
     let is_linked =
@@ -93,7 +93,7 @@ fn trace_one(project: &Project, loaded: &[Spec], traced: &Traced, catalogue: &Ca
     if !unjudged.is_empty() {
         let tasks: Vec<&Task> = unjudged.iter().map(|at| &spec.tasks[*at]).collect();
         for (at, today) in unjudged.into_iter().zip(project.today(loaded, &tasks)) {
-            statuses[at] = Standing::recorded(&spec.tasks[at], today.stale);
+            statuses[at] = TraceStatus::recorded(&spec.tasks[at], today.stale);
             tests.extend(recorded_tests(at).iter().map(|test| (test, !today.stale)));
         }
     }
