@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::conclude::Judgement;
 use super::session::Session;
-use super::store::{self, Changes};
+use super::store::{self, TaskUpdates};
 use crate::cache::{self, Store};
 use crate::checks;
 use crate::edit::Rewrite;
@@ -172,7 +172,12 @@ impl Recorder<'_> {
     }
 
     /// Decides again on the file as it is now, since someone may have changed a status meanwhile.
-    fn changes<'n>(&self, now: &'n Spec, moves: &mut HashMap<String, String>, edited: &mut Vec<String>) -> Changes<'n> {
+    fn changes<'n>(
+        &self,
+        now: &'n Spec,
+        moves: &mut HashMap<String, String>,
+        edited: &mut Vec<String>,
+    ) -> TaskUpdates<'n> {
         edited.clear();
         let mut changes = Vec::new();
         for (task, found) in now.tasks.iter().filter_map(|task| Some((task, self.found.get(&*task.id)?))) {

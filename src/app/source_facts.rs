@@ -52,7 +52,7 @@ pub fn gather(root: &Path, work: &Work, observations: Vec<Observation>, store: O
         for file in planned.complexity.iter().flat_map(|check| covered_files(check, sources)) {
             needs.entry(file).or_default().complexity = true;
         }
-        read_standing_report(root, planned, sources, &mut evidence);
+        read_existing_report(root, planned, sources, &mut evidence);
     }
     let needs: Vec<_> = needs.into_iter().collect();
     evidence.sources.extend(map_many(&needs, |(file, needs)| ((*file).clone(), facts(root, file, *needs, store))));
@@ -90,13 +90,13 @@ fn complexity(file: &Parsed, store: Option<&Store>) -> Complexity {
     })
 }
 
-fn read_standing_report(root: &Path, planned: &Planned, sources: &Arc<[String]>, evidence: &mut Evidence) {
-    let Some(CoverageSource::Standing(path)) = planned.coverage.as_ref().map(|coverage| coverage.source) else {
+fn read_existing_report(root: &Path, planned: &Planned, sources: &Arc<[String]>, evidence: &mut Evidence) {
+    let Some(CoverageSource::Existing(path)) = planned.coverage.as_ref().map(|coverage| coverage.source) else {
         return;
     };
     let modified = |file: &String| Some((file.clone(), fs::metadata(root.join(file)).ok()?.modified().ok()?));
     evidence.source_times.extend(sources.iter().filter_map(modified));
-    if evidence.standing_reports.contains_key(path) {
+    if evidence.existing_reports.contains_key(path) {
         return;
     }
     let written =
@@ -105,7 +105,7 @@ fn read_standing_report(root: &Path, planned: &Planned, sources: &Arc<[String]>,
     let from_shard = evidence.observations.iter().find_map(|seen| seen.coverage_reports.get(path)?.as_ref().ok());
     let report: Result<_, NoCoverage> = report.or_else(|why| Ok((from_shard.ok_or(why)?.clone(), SystemTime::now())));
     evidence.source_times.extend(report.iter().flat_map(|(report, _)| report.keys()).filter_map(modified));
-    evidence.standing_reports.insert(path.to_owned(), report);
+    evidence.existing_reports.insert(path.to_owned(), report);
 }
 
 /// Asks git, once for all, which missing paths were removed and which it ignores.

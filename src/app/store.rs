@@ -8,7 +8,7 @@ use crate::formats::{Change, Source};
 use crate::model::{ProblemKind, Spec, Task};
 use crate::workspace::{MAX_FILE_BYTES, Tree};
 
-pub type Changes<'a> = Vec<(&'a Task, Change)>;
+pub type TaskUpdates<'a> = Vec<(&'a Task, Change)>;
 
 /// How often to start over when an editor that takes no lock saves the file under us.
 const TRIES: usize = 5;
@@ -18,7 +18,7 @@ pub fn update(
     root: &Path,
     source: &Source,
     review_required: bool,
-    mut decide: impl FnMut(&Spec) -> Result<Changes>,
+    mut decide: impl FnMut(&Spec) -> Result<TaskUpdates>,
 ) -> Result<Vec<Rewrite>> {
     let _lock = FolderLock::around(&root.join(&source.file))?;
     let mut saved = Vec::new();

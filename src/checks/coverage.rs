@@ -22,7 +22,7 @@ pub fn check(planned: &PlannedCoverage, sources: Option<&[String]>, evidence: &E
             CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new())
         }
         CoverageSource::Tests(step) => after_tests(planned, &command::check(step, &evidence.observations[step.job])),
-        CoverageSource::Standing(_) => CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new()),
+        CoverageSource::Existing(_) => CheckResult::new(CheckKind::Coverage, planned.must_pass, Vec::new()),
     };
     result.limit = Some(planned.min.value());
     if result.result != CheckOutcome::Pass {
@@ -129,9 +129,9 @@ fn report<'a>(
             let report = report_of(step, &evidence.observations[step.job]);
             return report.ok_or_else(lost)?.as_ref().map_err(Clone::clone);
         }
-        CoverageSource::Standing(path) => path,
+        CoverageSource::Existing(path) => path,
     };
-    let (report, written) = evidence.standing_reports.get(path).ok_or_else(lost)?.as_ref().map_err(Clone::clone)?;
+    let (report, written) = evidence.existing_reports.get(path).ok_or_else(lost)?.as_ref().map_err(Clone::clone)?;
     let is_newer = |file: &&String| evidence.source_times.get(*file).is_some_and(|changed| changed > written);
     match sources.map_or_else(|| report.keys().find(is_newer), |files| files.iter().find(is_newer)) {
         Some(file) => Err(NoCoverage::BadReport(format!("{path} is stale: {file} changed after it was written"))),

@@ -47,7 +47,7 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
     let (mut output, mut lines) = (HeadAndTail::default(), Lines::default());
     let mut names = wants.names.then(Names::default);
     let mut transcript = wants.diagnostics.then(Transcript::default);
-    let (child, pipe) = spawn::spawn(instruments.map_or(command, Instruments::command), &cwd, &[])?;
+    let (child, pipe) = spawn::spawn(instruments.map_or(command, Instruments::command), &cwd)?;
     let (ending, duration) = process::supervise(child, pipe, job.timeout, stop, &mut |chunk| {
         output.push(chunk);
         transcript.iter_mut().for_each(|transcript| transcript.push(chunk));

@@ -69,11 +69,6 @@ impl Checks {
         self.commands.iter().find(|check| check.is_main_tests())
     }
 
-    /// `tests`, and those of other parts.
-    pub fn all_tests(&self) -> impl Iterator<Item = &CommandCheck> {
-        self.commands.iter().filter(|check| check.kind == CheckKind::Tests)
-    }
-
     /// The commands, with that of a `coverage` check.
     pub fn all_commands(&self) -> impl Iterator<Item = &CommandCheck> {
         let coverage = self.coverage.iter().filter_map(|check| check.command.as_ref());

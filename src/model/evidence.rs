@@ -164,7 +164,7 @@ pub struct Evidence {
     pub project_sources: Arc<[String]>,
     pub sources: HashMap<String, SourceFacts>,
     /// Coverage reports that no command is known to write, with the time of each.
-    pub standing_reports: HashMap<String, Result<(Coverage, SystemTime), NoCoverage>>,
+    pub existing_reports: HashMap<String, Result<(Coverage, SystemTime), NoCoverage>>,
     /// When each source was last changed, where a standing report is compared with it.
     pub source_times: HashMap<String, SystemTime>,
     /// Present when only new problems block.

@@ -59,7 +59,7 @@ pub enum CoverageSource<'a> {
     /// The task's or the project's `tests` command.
     Tests(Step<'a>),
     /// A report that no command is known to write.
-    Standing(&'a str),
+    Existing(&'a str),
 }
 
 struct Planner<'a> {
@@ -102,7 +102,7 @@ impl<'a> Planner<'a> {
                 let covered: BTreeSet<String> = sources.iter().filter(|file| !is_test_file(file)).cloned().collect();
                 self.jobs.measure_coverage(step.job, covered);
             }
-            Some(CoverageSource::Standing(report)) => {
+            Some(CoverageSource::Existing(report)) => {
                 // If the tests write it, a shard has to take it along.
                 if let Some(tests) = tests {
                     self.jobs.get(tests.job).wants.coverage_reports.insert(report.to_owned());
@@ -122,7 +122,7 @@ impl<'a> Planner<'a> {
     ) -> Option<PlannedCoverage<'a>> {
         let source = match (&check.command, &check.report, tests) {
             (Some(command), ..) => CoverageSource::Own(self.jobs.add(command, wave)),
-            (None, Some(report), _) => CoverageSource::Standing(report),
+            (None, Some(report), _) => CoverageSource::Existing(report),
             (None, None, Some(tests)) => CoverageSource::Tests(tests),
             (None, None, None) => {
                 return self.refuse(

@@ -2,7 +2,7 @@
 
 use super::grades;
 use super::style::{ACCENT, BAD, DIM, GOOD, PLAIN, Page, WARN, paint};
-use crate::model::words::{clip, count, duration, shell_word};
+use crate::model::words::{PROGRAM, clip, count, duration, shell_word};
 use crate::model::{BaseCommit, Conclusion, Outcome, TaskVerdict, Verdict};
 
 /// With more failures than this, the same run is the shorter way to check them again.
@@ -30,7 +30,7 @@ pub fn write(page: &mut Page, verdict: &Verdict, command: &str) {
         advise("Run again:", format!("{command} --task {}", failed.join(" --task ")));
     }
     if let Some(first) = names(verdict, |task| task.awaiting_review).first() {
-        advise("Decide:", format!("autospec verify board, or approve {first}, or reject {first} --reason …"));
+        advise("Decide:", format!("{PROGRAM} board, or approve {first}, or reject {first} --reason …"));
     }
 }
 

@@ -56,7 +56,7 @@ pub fn exec(process: &mut std::process::Command) -> io::Error {
     process.exec()
 }
 
-pub fn spawn(command: &Command, cwd: &Path, more_env: &[(OsString, OsString)]) -> io::Result<(Child, PipeReader)> {
+pub fn spawn(command: &Command, cwd: &Path) -> io::Result<(Child, PipeReader)> {
     if !cwd.is_dir() {
         return Err(io::Error::other(format!("its folder {} does not exist", command.cwd)));
     }
@@ -68,7 +68,7 @@ pub fn spawn(command: &Command, cwd: &Path, more_env: &[(OsString, OsString)]) -
         if std::env::var_os("PWD").is_none_or(|inherited| inherited != cwd) {
             process.env("PWD", cwd);
         }
-        process.envs(&command.env).envs(more_env.iter().map(|(key, value)| (key, value)));
+        process.envs(&command.env);
         isolate(&mut process);
         Ok::<_, io::Error>((process.spawn()?, reader))
     };

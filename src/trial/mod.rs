@@ -72,7 +72,7 @@ impl Trial {
         self
     }
 
-    pub fn to_first_failure(mut self) -> Self {
+    pub fn until_first_failure(mut self) -> Self {
         self.job.wants.stop_at_first_failure = true;
         self
     }

@@ -33,7 +33,6 @@ pub struct Pool<'a> {
     copies: Copies<'a>,
     memory: Option<Memory<'a>>,
     events: Events<'a>,
-    parallelism: usize,
     builds_from_nothing: bool,
     answers: Mutex<HashMap<blake3::Hash, Answer>>,
     runs: AtomicUsize,
@@ -59,7 +58,6 @@ impl<'a> Pool<'a> {
             copies: Copies::new(root, sources, width),
             memory,
             events,
-            parallelism,
             builds_from_nothing,
             answers: Mutex::default(),
             runs: AtomicUsize::new(0),
@@ -122,8 +120,7 @@ impl<'a> Pool<'a> {
         work: impl FnOnce(&mut dyn Workbench) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut loan = self.copies.borrow(job.serial)?;
-        let parallelism = if job.serial { 1 } else { self.parallelism };
-        work(&mut Bench { scratch: loan.scratch(), job, deadline, parallelism, runs: &self.runs })
+        work(&mut Bench { scratch: loan.scratch(), job, deadline, runs: &self.runs })
     }
 
     /// What an earlier run found for an experiment of the caller's own on this tree.

@@ -17,7 +17,6 @@ pub struct Bench<'a> {
     pub scratch: &'a mut Scratch,
     pub job: &'a Job,
     pub deadline: Instant,
-    pub parallelism: usize,
     pub runs: &'a AtomicUsize,
 }
 
@@ -57,10 +56,6 @@ impl Workbench for Bench<'_> {
         self.runs.fetch_add(1, Ordering::Relaxed);
         let tick = RefCell::new(tick);
         observe(&job, self.scratch.root(), &|| tick.borrow_mut()() || self.time_left().is_zero())
-    }
-
-    fn parallelism(&self) -> usize {
-        self.parallelism
     }
 
     fn time_left(&self) -> Duration {

@@ -108,10 +108,5 @@ fn new_line<'a>(earlier: &LintReport, today: &'a LintReport) -> Option<&'a Strin
     let shape = |line: &str| pattern!(r"[0-9][0-9.]*(ms|s)?").replace_all(line, "0").into_owned();
     let mut left: HashMap<String, usize> = HashMap::new();
     earlier.other_lines.iter().for_each(|line| *left.entry(shape(line)).or_default() += 1);
-    for line in &today.other_lines {
-        if !take(left.get_mut(&shape(line))) {
-            return Some(line);
-        }
-    }
-    None
+    today.other_lines.iter().find(|line| !take(left.get_mut(&shape(line))))
 }

@@ -113,7 +113,7 @@ impl BaseRunner<'_, '_> {
         let low = planned.filter(|(coverage, sources)| is_below_minimum(coverage, *sources, evidence));
         let jobs = low.filter_map(|(coverage, _)| match coverage.source {
             CoverageSource::Own(step) | CoverageSource::Tests(step) => Some(step.job),
-            CoverageSource::Standing(_) => None,
+            CoverageSource::Existing(_) => None,
         });
         let jobs: BTreeSet<usize> = jobs.collect();
         jobs.into_iter().filter_map(|at| Some((at, self.measure_coverage(&work.plan.jobs[at])?))).collect()

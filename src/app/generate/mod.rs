@@ -9,7 +9,7 @@ mod paths;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::store::{self, Changes};
+use super::store::{self, TaskUpdates};
 use super::{Loaded, Project};
 use crate::edit::Rewrite;
 use crate::error::Result;
@@ -64,7 +64,7 @@ fn lacks_block(task: &Task) -> bool {
     is_work && !task.has_verification_key
 }
 
-fn decide<'a>(project: &Project, listing: &Listing, spec: &'a Spec, outcomes: &mut Vec<Outcome>) -> Changes<'a> {
+fn decide<'a>(project: &Project, listing: &Listing, spec: &'a Spec, outcomes: &mut Vec<Outcome>) -> TaskUpdates<'a> {
     let links = Links::new(&spec.requirements);
     let mut drafter = Drafter::new(listing, &project.config);
     let mut changes = Vec::new();

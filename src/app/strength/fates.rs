@@ -113,8 +113,10 @@ impl Lab<'_> {
             (self.pool.events())(Event::Planned(1));
             (self.pool.events())(Event::Started { job: number, command: &command });
             let tried = self.pool.with_workbench(&self.jobs[round.step.job], round.deadline, |bench| {
-                let outcome = mutator.try_all(bench, &own, &mut |at, fate| self.settle(round, &own[at], fate));
-                outcome.or_else(|error| Ok(tracing::debug!("the fast path failed, so mutants are patched in: {error}")))
+                if let Err(error) = mutator.try_all(bench, &own, &mut |at, fate| self.settle(round, &own[at], fate)) {
+                    tracing::debug!("the fast path failed, so mutants are patched in: {error}");
+                }
+                Ok(())
             });
             (self.pool.events())(Event::Finished { job: number, command: &command, passed: true });
             tried?;
@@ -141,7 +143,7 @@ impl Lab<'_> {
             let patch = Patch::from([(trial.mutant.file.clone(), Some(content))]);
             let mut run = self.trial(round.step, patch).only(Some(trial.tests.clone())).within(patience);
             if !trial.wants_assertion {
-                run = run.to_first_failure();
+                run = run.until_first_failure();
             }
             let mut observation = self.pool.run(&run)?;
             if observation.ending == Ending::TimedOut {

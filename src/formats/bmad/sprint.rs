@@ -27,9 +27,12 @@ pub fn is_at(path: &str, source: &Source) -> bool {
     NAMES.contains(&file_name(path)) && [&*source.folder, parent(&source.folder)].contains(&parent(path))
 }
 
+/// A word, and its bytes in the file.
+type Spelled = (String, Range<usize>);
+
 /// Each key under `development_status`, with its status and where that is spelled.
 /// BMAD's own template has `story_location: {project-root}/…`, so the file as a whole is often no YAML.
-fn statuses(text: &Text) -> Vec<(String, Option<(String, Range<usize>)>)> {
+fn statuses(text: &Text) -> Vec<(String, Option<Spelled>)> {
     let (file, mut found) = (FrontMatter::of_whole(text), Vec::new());
     let is_wanted = |key: &str| key.eq_ignore_ascii_case("development_status");
     for ((_, value), (_, below)) in file.values().zip(file.mappings()).filter(|((key, _), _)| is_wanted(key)) {

@@ -123,7 +123,7 @@ function tax() { throw new Error("not implemented") }
 
     fn measured(path: &str, text: &str) -> Vec<(String, u32, u32)> {
         let Complexity::Functions(functions) = complexity(&parse(path, text)) else { panic!("{text}") };
-        functions.into_iter().map(|it| (it.name, it.line, it.cyclomatic as u32)).collect()
+        functions.into_iter().map(|it| (it.name, it.line, it.cyclomatic)).collect()
     }
 
     #[test]

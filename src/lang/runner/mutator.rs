@@ -51,9 +51,6 @@ pub trait Workbench {
         tick: &mut dyn FnMut() -> bool,
     ) -> Observation;
 
-    /// How many processes may work at once.
-    fn parallelism(&self) -> usize;
-
     /// Zero once the check's time has run out, or the run is interrupted.
     fn time_left(&self) -> Duration;
 }

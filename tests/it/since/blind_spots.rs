@@ -31,7 +31,8 @@ fn runs_script() -> Value {
 
 #[test]
 fn a_tick_is_seen_wherever_the_list_lies() {
-    let layouts: [(&str, &dyn Fn(&Project)); 5] = [
+    type Layout = (&'static str, &'static dyn Fn(&Project));
+    let layouts: [Layout; 5] = [
         ("ignored", &|project| project.write(".gitignore", "specs/\n")),
         ("behind a link", &|project| shell(project, "mkdir docs; mv specs docs; ln -s docs/specs specs")),
         ("a link itself", &|project| shell(project, &format!("mv {TASKS} list.yaml; ln -s ../../list.yaml {TASKS}"))),

@@ -103,7 +103,7 @@ pub fn exactly<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     format!("^({})$", names.into_iter().collect::<Vec<_>>().join("|"))
 }
 
-fn known_flag<'a>(word: &str, later: &mut dyn Iterator<Item = &'a String>) -> Option<GoFlag> {
+fn known_flag(word: &str, later: &mut dyn Iterator<Item = &String>) -> Option<GoFlag> {
     let text = word.strip_prefix("--").or_else(|| word.strip_prefix('-'))?;
     let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
     let is_for_binary = |name: &&str| has_word(BINARY_VALUES, name) || has_word(BINARY_SWITCHES, name);

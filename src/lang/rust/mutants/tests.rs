@@ -81,16 +81,12 @@ impl Workbench for Crate {
     ) -> Observation {
         let instruments = request.and_then(|request| Instruments::attach(self.root(), command, request).unwrap());
         let command = instruments.as_ref().map_or(command, Instruments::command);
-        let (child, pipe) = spawn::spawn(command, &self.root().join(&command.cwd), &[]).unwrap();
+        let (child, pipe) = spawn::spawn(command, &self.root().join(&command.cwd)).unwrap();
         let (tick, mut output) = (std::cell::RefCell::new(tick), Vec::new());
         let (ending, _) =
             process::supervise(child, pipe, timeout, &|| tick.borrow_mut()(), &mut |it| output.extend(it));
         let test_run = instruments.and_then(|it| it.results()).map(Into::into);
         Observation { ending, test_run, output: String::from_utf8_lossy(&output).into(), ..Observation::default() }
-    }
-
-    fn parallelism(&self) -> usize {
-        1
     }
 
     fn time_left(&self) -> Duration {
