@@ -29,7 +29,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: rustup toolchain install 1.95 --profile default --component llvm-tools --no-self-update && rustup default 1.95
+      - run: rustup toolchain install 1.95 --profile default --no-self-update && rustup default 1.95
       - uses: actions/cache@v5
         with:
           path: |
@@ -53,6 +53,6 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: rustup toolchain install 1.95 --profile default --component llvm-tools --no-self-update && rustup default 1.95
+      - run: rustup toolchain install 1.95 --profile default --no-self-update && rustup default 1.95
       - run: pip install --requirement .ci/requirements.txt && npm install --prefix tests/it/node
       - run: env -u CI cargo test --locked

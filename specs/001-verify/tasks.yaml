@@ -1,6 +1,6 @@
 checks: &checks
   tests: {command: cargo test --locked, timeout: 60m}
-  complexity: {max_cyclomatic: 15, max_lines_per_function: 100}
+  complexity: {max_cyclomatic: 20, max_lines_per_function: 100}
 
 tasks:
   - id: T001

@@ -1,6 +1,6 @@
 //! Starts a command in a process group of its own, with one pipe for all that it prints.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io::{self, PipeReader};
 use std::os::unix::process::CommandExt;
 use std::path::Path;

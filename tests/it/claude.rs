@@ -231,7 +231,7 @@ fn a_task_that_has_drifted_since_its_pass_cannot_be_approved() {
     project.run(&["--accept-drift", "1"]).exits(4);
     project.edit(".claude/spec_v1.md", "Sum", "Multiply");
 
-    project.run(&["approve", "1", "--yes", "--by", "reviewer"]).exits(2).says("its checks fail");
+    project.run(&["approve", "1", "--yes", "--by", "reviewer"]).exits(2).says("the spec changed");
 }
 
 #[test]

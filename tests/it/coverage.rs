@@ -6,9 +6,6 @@ use crate::project::{Project, have};
 use crate::run::Run;
 use crate::tools::*;
 
-const LLVM_TOOLS: &str = r#"test -x "$(rustc --print target-libdir)/../bin/llvm-cov" ||
-    command -v "llvm-cov-$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')""#;
-
 fn measured(project: Project, files: &[&str], commands: &[&str]) -> Project {
     commands.iter().fold(project, |project, command| {
         project.task(command, json!({"files": files, "checks": {"tests": {"command": command, "coverage_min": 10}}}))
@@ -81,7 +78,7 @@ fn pytest_without_coverage_py_passes_its_tests_and_says_what_to_install() {
 
 #[test]
 fn cargo_is_measured_and_leaves_no_profile() {
-    if !have(LLVM_TOOLS) || !have("cargo nextest --version") {
+    if !have("cargo nextest --version") {
         return;
     }
     let project = rust_crate(Project::enhanced()).file(".gitignore", "target\nCargo.lock\n");

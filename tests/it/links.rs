@@ -41,6 +41,7 @@ fn a_requirement_is_proven_by_its_own_test_for_as_long_as_that_stays_as_it_was()
         return;
     }
     let project = taxed(Project::empty(), json!({"level": "full"}), TAX_TESTS);
+    project.edit("specs/002-tax/tasks.md", "the tax", "the tax in tax.py");
     project.run(&SINCE).exits(0).omits("no linked test");
     let proven = ["FR-001 proven, test_standard:5 passed", "FR-002 passing, test_reduced:9 passed"];
     assert_eq!(traced(&project, "002"), proven);

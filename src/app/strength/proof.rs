@@ -2,11 +2,12 @@
 
 use std::io;
 
+use super::lab::Doubt;
 use super::shares::Share;
 use super::{Lab, reverts};
 use crate::checks::command_check;
 use crate::checks::strength::reverted;
-use crate::model::{Exercise, Proof, Reverted, Strength, TestId};
+use crate::model::{Exercise, OwnedFile, Proof, Reverted, Strength, TestId};
 use crate::plan::Step;
 
 impl Lab<'_> {
@@ -54,7 +55,7 @@ impl Lab<'_> {
             Err(why) => return settled(Reverted::Unproven(why, None)),
         };
         let keeps_new_functions =
-            |file: &crate::model::OwnedFile| file.is_part && file.functions.iter().any(|it| it.earlier.is_none());
+            |file: &OwnedFile| file.is_part && file.functions.iter().any(|it| it.earlier.is_none());
         let is_partial = share.code.files.values().any(keeps_new_functions);
         if patch.is_empty() && is_partial {
             return settled(Reverted::NotLoaded);
@@ -64,19 +65,10 @@ impl Lab<'_> {
         let only = only.filter(|tests| !is_all(tests));
         let trial = self.pool.run(&self.trial(step, patch).only(only.clone()))?;
         let outcome = reverted(step.check, usual, &trial, only.as_deref());
-        let doubt = match &outcome {
-            Reverted::Passed if is_partial => return settled(Reverted::NotLoaded),
-            Reverted::Passed
-                if only.is_some() && share.demands.own_jobs.is_empty() && share.demands.own_test_files.is_empty() =>
-            {
-                None
-            }
-            Reverted::Passed => self.doubt_of_copy(step, share, only)?,
-            Reverted::NotLoaded => None,
-            Reverted::Failed(tests) if tests.iter().any(|test| self.had_control(step.job, test)) => None,
-            _ => self.control(step, only)?.err(),
-        };
-        if let Some((why, output)) = doubt {
+        if outcome == Reverted::Passed && is_partial {
+            return settled(Reverted::NotLoaded);
+        }
+        if let Some((why, output)) = self.doubt(share, step, only, &outcome)? {
             return settled(Reverted::Unproven(why, output));
         }
         let mut run = command_check(Step { job: self.pool.next_number(), ..step }, &trial).run;
@@ -85,5 +77,24 @@ impl Lab<'_> {
             run.output = "".into();
         }
         Ok(Proof { outcome, run })
+    }
+
+    /// Why the outcome may be the copy's doing.
+    fn doubt(
+        &self,
+        share: &Share,
+        step: Step,
+        only: Option<Vec<TestId>>,
+        outcome: &Reverted,
+    ) -> io::Result<Option<Doubt>> {
+        let all_tests_follow =
+            only.is_some() && share.demands.own_jobs.is_empty() && share.demands.own_test_files.is_empty();
+        Ok(match outcome {
+            Reverted::Passed if all_tests_follow => None,
+            Reverted::Passed => self.doubt_of_copy(step, share, only)?,
+            Reverted::NotLoaded => None,
+            Reverted::Failed(tests) if tests.iter().any(|test| self.had_control(step.job, test)) => None,
+            _ => self.control(step, only)?.err(),
+        })
     }
 }

@@ -26,7 +26,9 @@ pub fn complexity(file: &Parsed) -> Complexity {
         (None, _) => Err(Unsupported::file_type(file.path())),
         (Some(language), Cow::Borrowed(_)) => functions(language, file, text),
         // A grammar may stumble on bytes that are not UTF-8.
-        (Some(language), Cow::Owned(_)) => functions(language, &super::parse(file.path(), text), text),
+        (Some(language), Cow::Owned(_)) => {
+            file.check_readable().and_then(|()| functions(language, &super::parse(file.path(), text), text))
+        }
     };
     match measured {
         Ok(mut functions) => {

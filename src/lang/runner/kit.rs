@@ -6,10 +6,14 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::sys::wrapper::shebang;
 use crate::sys::{cache_folder, write_program};
 
 /// The canonical folder that holds these files, each given by path and text. A text that starts with `#!` can be run.
 pub fn install(files: &[(&str, &str)]) -> io::Result<PathBuf> {
+    let with_shell =
+        |text: &str| text.strip_prefix("#!/bin/sh").map_or_else(|| text.to_owned(), |rest| shebang() + rest);
+    let files: &[_] = &Vec::from_iter(files.iter().map(|(path, text)| (*path, with_shell(text))));
     let mut hasher = blake3::Hasher::new();
     for (path, text) in files {
         hasher.update(path.as_bytes()).update(&[0]).update(text.as_bytes()).update(&[0]);
@@ -19,7 +23,7 @@ pub fn install(files: &[(&str, &str)]) -> io::Result<PathBuf> {
     in_cache.map_or_else(|| install_in(&private_folder()?, name, files), Ok)
 }
 
-fn install_in(shelf: &Path, name: &str, files: &[(&str, &str)]) -> io::Result<PathBuf> {
+fn install_in(shelf: &Path, name: &str, files: &[(&str, String)]) -> io::Result<PathBuf> {
     let folder = shelf.join(name);
     let is_whole = || files.iter().all(|(path, _)| folder.join(path).is_file());
     if !is_whole() {

@@ -160,7 +160,7 @@ impl Cargo<'_> {
     /// Only the workspace's own crates get the flags. The wrapper's path is part of their builds' names.
     fn wrap_compiler(&self, session: &mut Session, command: &mut Command, flags: &str) -> io::Result<()> {
         let users = format!("${{{USERS_WRAPPER_VARIABLE}:+\"${USERS_WRAPPER_VARIABLE}\"}}");
-        let kit = install(&[("compile", &format!("{}\nexec {users} \"$@\" {flags}\n", wrapper::shebang()))])?;
+        let kit = install(&[("compile", &format!("#!/bin/sh\nexec {users} \"$@\" {flags}\n"))])?;
         let users_wrapper = self.config.tool("rustc-workspace-wrapper").unwrap_or_default();
         session.set_for_cargo(command, USERS_WRAPPER_VARIABLE, users_wrapper.as_ref());
         session.set_for_cargo(command, WRAPPER_VARIABLE, &kit.join("compile"));

@@ -28,7 +28,6 @@ use std::path::PathBuf;
 use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
 use crate::measure::coverage::Measured;
 use crate::model::{NoCoverage, TestRun};
-use crate::sys::wrapper::shebang;
 
 pub use doc_tests::is_doc_test;
 pub use recording::{Batch, Recording, Rerun};
@@ -103,8 +102,8 @@ fn wrap_cargo(env: &mut Environment) -> io::Result<bool> {
 fn kit() -> io::Result<PathBuf> {
     let helper = helper_command(&Runner)?;
     let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
-    let rustdoc = format!("{}\nexec {helper} rustdoc \"$@\"\n", shebang());
-    let cargo = CARGO_WRAPPER.replacen("#!/bin/sh", &shebang(), 1).replace("HELPER", &helper);
+    let rustdoc = format!("#!/bin/sh\nexec {helper} rustdoc \"$@\"\n");
+    let cargo = CARGO_WRAPPER.replace("HELPER", &helper);
     install(&[("bin/cargo", &cargo), ("rustdoc", &rustdoc)])
 }
 

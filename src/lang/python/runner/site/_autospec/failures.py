@@ -85,6 +85,15 @@ def is_check(step: TracebackType) -> bool:
     return raises or bool(ASSERTION.match(linecache.getline(code.co_filename, step.tb_lineno)))
 
 
+def kind_of(error: BaseException, own: list[TracebackType], in_test: bool) -> str:
+    """`own` are the steps of its traceback that lie in the project."""
+    if did_not_load(error, in_test):
+        return "not_loaded"
+    is_assertion = any(kind.__name__ in ASSERTION_TYPES for kind in type(error).__mro__)
+    is_checked = bool(own) and not own[-1].tb_next and is_check(own[-1])
+    return "assertion" if in_test and (is_assertion or is_checked) else "crash"
+
+
 def describe(raised: BaseException, request: Request, test_file: str = "") -> Failure:
     """`test_file` counts as test code, whatever its name."""
 
@@ -94,15 +103,7 @@ def describe(raised: BaseException, request: Request, test_file: str = "") -> Fa
     error = cause(raised)
     own = [step for step in steps(error) if request.holds(file_of(step))]
     in_test = not own or is_test(own[-1])
-    is_assertion = any(kind.__name__ in ASSERTION_TYPES for kind in type(error).__mro__)
-    if did_not_load(error, in_test):
-        kind = "not_loaded"
-    elif in_test and (is_assertion or (own and not own[-1].tb_next and is_check(own[-1]))):
-        kind = "assertion"
-    else:
-        kind = "crash"
-
-    failure: Failure = {"kind": kind, "message": shorten(text_of(error))}
+    failure: Failure = {"kind": kind_of(error, own, in_test), "message": shorten(text_of(error))}
     places = [step for step in own if file_of(step) == test_file] or [step for step in own if is_test(step)] or own[-1:]
     if places:
         failure.update(file=file_of(places[0]), line=places[0].tb_lineno)
