@@ -89,7 +89,7 @@ impl TraceStatus {
 }
 
 impl Trace {
-    /// `standings` has one for each task of the spec.
+    /// `statuses` has one for each task of the spec.
     pub fn new(spec: &Spec, statuses: &[TraceStatus], tests: &[LinkedTest]) -> Self {
         let mut links: HashMap<String, Vec<RequirementTask>> = HashMap::new();
         for (task, status) in spec.tasks.iter().zip(statuses) {

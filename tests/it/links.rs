@@ -54,6 +54,19 @@ fn a_requirement_is_proven_by_its_own_test_for_as_long_as_that_stays_as_it_was()
 }
 
 #[test]
+fn a_task_that_names_no_file_stops_proving_once_its_code_changes() {
+    if !have_pytest() {
+        return;
+    }
+    let project = taxed(Project::empty(), json!({"level": "full"}), TAX_TESTS);
+    project.run(&SINCE).exits(0);
+    assert_eq!(traced(&project, "002")[0], "FR-001 proven, test_standard:5 passed");
+
+    project.edit("tax.py", "net // 5", "net // 4");
+    assert_eq!(traced(&project, "002")[0], "FR-001 unverified, test_standard:5 not_run");
+}
+
+#[test]
 fn an_id_of_two_specs_links_only_the_one_that_it_means() {
     if !have_pytest() {
         return;

@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::brief::Brief;
-use super::{overview, with_task};
-use crate::app::Project;
+use super::with_task;
 use crate::app::last_run::Latest;
 use crate::app::review::Target;
+use crate::app::{Project, trace};
 use crate::error::Result;
 use crate::model::{CheckOutcome, Column, Decision, Grade, Issue, Mode, Outcome, Round, Spec, Task};
 
@@ -114,7 +114,7 @@ pub fn detail(project: &Project, target: &Target) -> Result<Detail> {
         let details = latest.details(project, spec, task);
         let of_verdict = |key: &str| details.as_ref().map(|details| details.verdict[key].clone()).unwrap_or_default();
         let (history, record) = (&task.state.review.history, latest.record.as_ref());
-        let trace = task.requirement_links().next().map(|_| overview::traces(project, std::slice::from_ref(spec)));
+        let trace = task.requirement_links().next().map(|_| trace::traces(project, std::slice::from_ref(spec)));
         Detail {
             rejection_reasons: history.iter().filter_map(|round| round.rejection_reason.clone()).collect(),
             card: Card::new(project, spec, task, &latest),

@@ -6,13 +6,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::card::Card;
-use crate::app::last_run::{Latest, ProjectNote};
-use crate::app::trace::{Traced, trace_specs};
+use crate::app::last_run::ProjectNote;
+use crate::app::trace::traces;
 use crate::app::{Project, watch};
 use crate::error::{Error, Result};
+use crate::model::Column;
 use crate::model::audit::ReviewMetrics;
-use crate::model::trace::{Trace, TraceStatus};
-use crate::model::{Column, Outcome, Spec};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,19 +57,6 @@ pub fn metrics(project: &Project, spec: Option<&str>) -> Result<Value> {
 
 pub fn requirements(project: &Project, spec: Option<&str>) -> Result<Value> {
     Ok(json!({"specs": traces(project, &project.load_named(spec)?.specs)}))
-}
-
-/// As `trace` gives them, but a task whose recorded pass no longer stands lends it to no requirement.
-pub(super) fn traces(project: &Project, specs: &[Spec]) -> Vec<Trace> {
-    let mut latest = project.latest(specs, |_| true).into_iter();
-    let status = |latest: Latest| match latest.result {
-        _ if latest.passed() => None,
-        Some(Outcome::Fail) if latest.outdated_because.is_none() => Some(TraceStatus::Failing),
-        _ => Some(TraceStatus::Unverified),
-    };
-    let traced =
-        specs.iter().map(|spec| Traced::new(spec, latest.by_ref().take(spec.tasks.len()).map(status).collect()));
-    trace_specs(project, specs, traced.collect())
 }
 
 /// Differs after any file of the project has changed, and after a run, which may change none.
