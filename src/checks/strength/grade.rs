@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Terms;
 use crate::model::{
-    CheckKind, CheckOutcome, Evidence, Execution, Grade, LineReport, Raising, Record, Reverted, Stored, Strength,
-    TaskTest, TestId, stretches,
+    CheckKind, CheckOutcome, Evidence, Execution, Grade, LineReport, OwnedCode, Raising, Record, Reverted, Stored,
+    Strength, TaskTest, TestId, stretches,
 };
 
 /// A report lists this many of a task's tests, those that noticed first.
@@ -21,10 +21,16 @@ pub fn grade(strength: Option<&Strength>, terms: &Terms, is_backed: bool) -> Gra
     let notices_a_fault = strength.mutation.as_ref().is_some_and(|mutation| !mutation.noticed_by.is_empty());
     let is_proven = match strength.proof.as_ref().map(|proof| &proof.outcome) {
         Some(Reverted::Failed(_)) => true,
-        Some(Reverted::NotLoaded) | None => notices_a_fault,
-        Some(_) => owes_no_proof && notices_a_fault,
+        Some(Reverted::NotLoaded) => notices_a_fault,
+        // The lines were not put back. Had they been, the tests of new functions would not have loaded.
+        None if is_all_new(&strength.code) => notices_a_fault,
+        _ => owes_no_proof && notices_a_fault,
     };
     if is_proven { Grade::Proven } else { Grade::Exercised }
+}
+
+fn is_all_new(code: &OwnedCode) -> bool {
+    code.functions().next().is_some() && code.functions().all(|(_, function)| function.earlier.is_none())
 }
 
 /// A run in which the task is not newly done cannot prove, and does not undo what was shown of the same files.

@@ -26,6 +26,18 @@ fn a_survivor_warns_at_its_line_and_fails_only_below_a_stated_threshold() {
 }
 
 #[test]
+fn a_noticed_fault_alone_proves_a_new_function_but_not_an_edit() {
+    let settings = json!({"checks": {"mutation": {}}});
+    let Some(project) = shop_with(settings, &["Change shop.py"]) else { return };
+    let project = with_tax(project, TAX_TEST);
+    assert_eq!(grade(&project.verify(&SINCE).exits(0), "T001"), "proven");
+
+    let project = project.file("shop.py", TOTAL.replace("sum(prices)", "round(sum(prices))"));
+    let project = project.file("test_shop.py", tests(&[TOTAL_TEST]));
+    assert_eq!(grade(&project.verify(&SINCE).exits(0), "T001"), "exercised");
+}
+
+#[test]
 fn shards_and_the_cache_give_the_same_mutants_without_trying_them_again() {
     let settings = json!({"checks": {"mutation": {"max_mutants": 6}}});
     let Some(project) = shop_with(settings, &["Add the tax in shop.py"]) else { return };
