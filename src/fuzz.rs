@@ -9,7 +9,7 @@ use crate::document::{Document, Text};
 use crate::formats::{self, Change};
 use crate::lang;
 use crate::model::lifecycle::{self, Run};
-use crate::model::{CheckKind, Outcome, ProblemKind, Rule, Spec, Task, TaskVerdict};
+use crate::model::{CheckKind, CommandCheck, Outcome, Place, ProblemKind, Rule, Spec, Task, TaskVerdict};
 use crate::workspace::Tree;
 use crate::{checks, edit, measure, report};
 
@@ -33,7 +33,8 @@ pub fn run(input: &[u8]) {
     match &*name {
         "report" => read_reports(content),
         "any.yaml" | "any.json" => edit_everywhere(&name, content),
-        "a.go" | "a.rs" | "a.java" | "a.cpp" | "a.cs" | "a.py" | "a.ts" => read_source(&name, content),
+        "a.go" | "a.rs" | "a.java" | "a.cpp" | "a.cs" | "a.py" | "a.ts" | "a.vue" => read_source(&name, content),
+        "lint" => read_diagnostics(content),
         _ if crate::model::pattern::normalize(&name).as_deref() == Some(&name) => record_failures(&name, content),
         _ => {}
     }
@@ -45,6 +46,17 @@ fn read_source(name: &str, content: &[u8]) {
     lang::has_code(&file);
     let _ = (lang::stubs(&file), lang::definitions(&file), lang::test_regions(&file));
     let _ = lang::outline::outline_as(&file, true);
+    let Some((mutator, text)) = lang::runner::mutator_of(name).zip(str::from_utf8(content).ok()) else { return };
+    let lines = (1..=text.lines().count() as u32).collect();
+    for mutant in mutator.mutants(&file, &lines) {
+        assert_ne!(mutant.replacement.apply(text), text);
+    }
+    mutator.raising(&file, &lines).iter().for_each(|edit| drop(edit.apply(text)));
+}
+
+fn read_diagnostics(output: &[u8]) {
+    let command = CommandCheck::new("lint", "x", Place::default()).command;
+    lang::linter::read(&String::from_utf8_lossy(output), Path::new(ROOT), &command);
 }
 
 fn read_reports(content: &[u8]) {
