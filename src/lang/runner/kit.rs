@@ -11,9 +11,7 @@ use crate::sys::{cache_folder, write_program};
 
 /// The canonical folder that holds these files, each given by path and text. A text that starts with `#!` can be run.
 pub fn install(files: &[(&str, &str)]) -> io::Result<PathBuf> {
-    let with_shell =
-        |text: &str| text.strip_prefix("#!/bin/sh").map_or_else(|| text.to_owned(), |rest| shebang() + rest);
-    let files: &[_] = &Vec::from_iter(files.iter().map(|(path, text)| (*path, with_shell(text))));
+    let files: &[_] = &Vec::from_iter(files.iter().map(|(path, text)| (*path, completed(text))));
     let mut hasher = blake3::Hasher::new();
     for (path, text) in files {
         hasher.update(path.as_bytes()).update(&[0]).update(text.as_bytes()).update(&[0]);
@@ -21,6 +19,14 @@ pub fn install(files: &[(&str, &str)]) -> io::Result<PathBuf> {
     let name = &hasher.finalize().to_hex()[..16];
     let in_cache = cache_folder().and_then(|cache| install_in(&cache.join("kits"), name, files).ok());
     in_cache.map_or_else(|| install_in(&private_folder()?, name, files), Ok)
+}
+
+/// A shell script gets this machine's shell, and the lines that wrappers share.
+fn completed(text: &str) -> String {
+    match text.strip_prefix("#!/bin/sh") {
+        Some(script) => shebang() + &script.replace("@LEAVE_PATH@", include_str!("leave_path.sh")),
+        None => text.to_owned(),
+    }
 }
 
 fn install_in(shelf: &Path, name: &str, files: &[(&str, String)]) -> io::Result<PathBuf> {

@@ -16,7 +16,7 @@ pub use environment::Environment;
 pub use events::{Event, EventLog};
 pub use instruments::{Instruments, Launch, Request, nothing_measured};
 pub use kit::install;
-pub use mutator::{Mutator, Workbench};
+pub use mutator::{Mutator, Workbench, ranked_mutants};
 
 use std::ffi::OsString;
 use std::io;
@@ -86,6 +86,11 @@ pub fn amended(line: &str) -> String {
 /// The words that start this program as the runner's helper. Its own arguments follow them.
 pub fn helper_command(runner: &dyn TestRunner) -> io::Result<[String; 3]> {
     Ok([own_program()?.to_string_lossy().into_owned(), HELPER_FLAG.to_owned(), runner.name().to_owned()])
+}
+
+/// The same, quoted for a shell script.
+pub fn helper_line(runner: &dyn TestRunner) -> io::Result<String> {
+    shlex::try_join(helper_command(runner)?.iter().map(String::as_str)).map_err(io::Error::other)
 }
 
 fn own_program() -> io::Result<PathBuf> {

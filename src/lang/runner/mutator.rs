@@ -1,5 +1,6 @@
 //! How a language's code is broken on purpose, and how many mutants are tried at little cost.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -28,6 +29,15 @@ pub trait Mutator: Sync {
     ) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Turns edits, each with its line and its rank there, into mutants. Those that repeat another or change nothing go.
+pub fn ranked_mutants(file: &Parsed, mut edits: Vec<(u32, impl Ord + Copy, Replacement)>) -> Vec<Mutant> {
+    edits.sort_by_key(|(line, rank, _)| (*line, *rank));
+    edits.retain(|(.., edit)| file.text()[edit.range.clone()] != *edit.text.as_bytes());
+    let mut seen = HashSet::new();
+    edits.retain(|(.., edit)| seen.insert(edit.clone()));
+    edits.into_iter().map(|(line, _, replacement)| Mutant { file: file.path().to_owned(), line, replacement }).collect()
 }
 
 /// A scratch copy of the project, with the change in it. It may hold the builds of earlier trials.

@@ -10,10 +10,9 @@ mod tests;
 
 pub use one_build::{PLAN_VARIABLE, keep_binary, try_planned};
 
-use std::collections::HashSet;
 use std::io;
 
-use crate::lang::runner::{Mutator, Workbench};
+use crate::lang::runner::{Mutator, Workbench, ranked_mutants};
 use crate::model::{Fate, LineSet, Mutant, MutantTrial, Replacement};
 use crate::syntax::{Node, Parsed, Step, last_line, line, walk};
 
@@ -38,13 +37,11 @@ impl Mutator for GoMutator {
             }
             for edit in editor.edits_of(node, ancestors) {
                 let Some(line) = first_wanted(edit.node) else { continue };
-                found.push((edit.rank, Mutant { file: file.path().to_owned(), line, replacement: edit.replacement }));
+                found.push((line, edit.rank, edit.replacement));
             }
             Step::Into
         });
-        found.sort_by_key(|(rank, mutant)| (mutant.line, *rank));
-        let mut seen = HashSet::new();
-        found.into_iter().map(|(_, mutant)| mutant).filter(|mutant| seen.insert(mutant.replacement.clone())).collect()
+        ranked_mutants(file, found)
     }
 
     fn raising(&self, file: &Parsed, first_lines: &LineSet) -> Vec<Replacement> {

@@ -1,16 +1,7 @@
 #!/bin/sh
 # Stands first on PATH as `go`, and hands `go test` to the helper. Outside a run it only passes the call on.
 # Names start with `as_`, since the caller's variables are exported.
-as_home=${0%/*}
-as_path=:$PATH:
-while :; do
-    case $as_path in
-    *":$as_home:"*) as_path=${as_path%%":$as_home:"*}:${as_path#*":$as_home:"} ;;
-    *) break ;;
-    esac
-done
-as_path=${as_path#:}
-PATH=${as_path%:}
+@LEAVE_PATH@
 
 if [ -n "${AUTOSPEC_GO:-}" ]; then
     as_verb=${1:-}

@@ -25,7 +25,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::mutants;
-use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
+use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_line, install};
 use crate::measure::coverage::{self, Measured};
 use crate::model::{NoCoverage, TestId, TestOutcome, TestRun};
 
@@ -45,8 +45,7 @@ impl TestRunner for Runner {
         if !is_on_path && !launch.command.line.contains("/go ") && !launch.cwd.join("go.mod").is_file() {
             return Ok(());
         }
-        let helper = helper_command(self)?;
-        let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+        let helper = helper_line(self)?;
         let script = |text: &str| text.replace("@HELPER@", &helper);
         let kit = install(&[("bin/go", &script(include_str!("go.sh"))), ("exec", &script(include_str!("exec.sh")))])?;
         launch.save_request()?;

@@ -3,9 +3,7 @@
 mod edits;
 mod spared;
 
-use std::collections::HashSet;
-
-use crate::lang::runner::Mutator;
+use crate::lang::runner::{Mutator, ranked_mutants};
 use crate::model::{LineSet, Mutant, Replacement};
 use crate::syntax::{Node, Parsed, Step, children, last_line, line, walk};
 
@@ -30,13 +28,11 @@ impl Mutator for JavaMutator {
             for edit in edits::of(node, ancestors, file) {
                 let Some(line) = first_wanted(edit.node) else { continue };
                 let replacement = Replacement { range: edit.node.byte_range(), text: edit.text };
-                found.push((edit.rank, Mutant { file: file.path().to_owned(), line, replacement }));
+                found.push((line, edit.rank, replacement));
             }
             Step::Into
         });
-        found.sort_by_key(|(rank, mutant)| (mutant.line, *rank));
-        let mut seen = HashSet::new();
-        found.into_iter().map(|(_, mutant)| mutant).filter(|mutant| seen.insert(mutant.replacement.clone())).collect()
+        ranked_mutants(file, found)
     }
 
     fn raising(&self, file: &Parsed, first_lines: &LineSet) -> Vec<Replacement> {

@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::mutants::JavaMutator;
-use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
+use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_line, install};
 
 /// Holds the launch's folder.
 const LAUNCH_VARIABLE: &str = "AUTOSPEC_JAVA";
@@ -85,8 +85,7 @@ fn wrap_tools(env: &mut Environment) -> io::Result<bool> {
 }
 
 fn kit() -> io::Result<PathBuf> {
-    let helper = helper_command(&Runner)?;
-    let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+    let helper = helper_line(&Runner)?;
     let wrapper = include_str!("wrapper.sh").replace("@HELPER@", &helper);
     install(&[("mvn/mvn", &wrapper), ("gradle/gradle", &wrapper), ("through", &wrapper)])
 }

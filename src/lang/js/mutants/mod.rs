@@ -9,7 +9,7 @@ mod warm;
 
 use std::io;
 
-use crate::lang::runner::{Mutator, Workbench};
+use crate::lang::runner::{Mutator, Workbench, ranked_mutants};
 use crate::model::{Fate, LineSet, Mutant, MutantTrial, Replacement};
 use crate::syntax::{self, Parsed, Step};
 
@@ -35,20 +35,10 @@ impl Mutator for JsMutator {
             found.extend(edits::of(file, node, ancestors));
             Step::Into
         });
-        let mut mutants: Vec<_> = (found.into_iter())
+        let placed = (found.into_iter())
             .map(|edit| (file.line_of(edit.replacement.range.start), edit.rank, edit.replacement))
-            .filter(|(line, ..)| lines.contains(line) && !test_regions.iter().any(|region| region.contains(line)))
-            .filter(|(.., replacement)| file.text()[replacement.range.clone()] != *replacement.text.as_bytes())
-            .collect();
-        mutants.sort_by_key(|(line, rank, _)| (*line, *rank));
-        let mut seen = std::collections::HashSet::new();
-        let mut distinct = Vec::new();
-        for (line, _, replacement) in mutants {
-            if seen.insert(replacement.clone()) {
-                distinct.push(Mutant { file: file.path().to_owned(), line, replacement });
-            }
-        }
-        distinct
+            .filter(|(line, ..)| lines.contains(line) && !test_regions.iter().any(|region| region.contains(line)));
+        ranked_mutants(file, placed.collect())
     }
 
     fn raising(&self, file: &Parsed, first_lines: &LineSet) -> Vec<Replacement> {

@@ -8,7 +8,7 @@ mod tests;
 
 use std::io;
 
-use crate::lang::runner::{Mutator, Workbench};
+use crate::lang::runner::{Mutator, Workbench, ranked_mutants};
 use crate::model::{Fate, LineSet, Mutant, MutantTrial, Replacement};
 use crate::syntax::{Node, Parsed, Step, children, last_line, line, walk};
 
@@ -31,12 +31,11 @@ impl Mutator for PythonMutator {
             }
             for edit in edits::of(node, ancestors, file) {
                 let Some(line) = first_wanted(edit.node) else { continue };
-                found.push((edit.rank, Mutant { file: file.path().to_owned(), line, replacement: edit.replacement }));
+                found.push((line, edit.rank, edit.replacement));
             }
             if node.kind() == "string" { Step::Over } else { Step::Into }
         });
-        found.sort_by_key(|(rank, mutant)| (mutant.line, *rank));
-        found.into_iter().map(|(_, mutant)| mutant).collect()
+        ranked_mutants(file, found)
     }
 
     fn raising(&self, file: &Parsed, first_lines: &LineSet) -> Vec<Replacement> {

@@ -9,10 +9,9 @@ mod switch;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
 use std::io;
 
-use crate::lang::runner::{Mutator, Workbench};
+use crate::lang::runner::{Mutator, Workbench, ranked_mutants};
 use crate::model::{Fate, LineSet, Mutant, MutantTrial, Replacement};
 use crate::syntax::{self, Parsed, Step};
 
@@ -41,17 +40,7 @@ impl Mutator for RustMutator {
             }
             Step::Into
         });
-        found.sort_by_key(|(line, rank, _)| (*line, *rank));
-
-        let mut seen = HashSet::new();
-        let mut mutants = Vec::new();
-        for (line, _, replacement) in found {
-            let is_change = file.text()[replacement.range.clone()] != *replacement.text.as_bytes();
-            if is_change && seen.insert(replacement.clone()) {
-                mutants.push(Mutant { file: file.path().to_owned(), line, replacement });
-            }
-        }
-        mutants
+        ranked_mutants(file, found)
     }
 
     fn raising(&self, file: &Parsed, first_lines: &LineSet) -> Vec<Replacement> {

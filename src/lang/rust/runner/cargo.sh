@@ -15,6 +15,6 @@ if [ -z "$as_cargo" ]; then
     exit 127
 fi
 if [ -d "${AUTOSPEC_CARGO_LAUNCH-}" ] || [ -d "${AUTOSPEC_CARGO_COPY-}" ]; then
-    exec HELPER cargo "$0" "$as_cargo" "$@"
+    exec @HELPER@ cargo "$0" "$as_cargo" "$@"
 fi
 exec "$as_cargo" "$@"

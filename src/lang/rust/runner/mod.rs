@@ -25,7 +25,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 
-use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_command, install};
+use crate::lang::runner::{CopyPaths, Environment, Launch, Mutator, TestRunner, helper_line, install};
 use crate::measure::coverage::Measured;
 use crate::model::{NoCoverage, TestRun};
 
@@ -100,10 +100,9 @@ fn wrap_cargo(env: &mut Environment) -> io::Result<bool> {
 }
 
 fn kit() -> io::Result<PathBuf> {
-    let helper = helper_command(&Runner)?;
-    let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+    let helper = helper_line(&Runner)?;
     let rustdoc = format!("#!/bin/sh\nexec {helper} rustdoc \"$@\"\n");
-    let cargo = CARGO_WRAPPER.replace("HELPER", &helper);
+    let cargo = CARGO_WRAPPER.replace("@HELPER@", &helper);
     install(&[("bin/cargo", &cargo), ("rustdoc", &rustdoc)])
 }
 

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{LAUNCH_VARIABLE, Runner, is_measured};
-use crate::lang::runner::{Environment, Event, EventLog, INSIDE_TEST, Request, helper_command, install};
+use crate::lang::runner::{Environment, Event, EventLog, INSIDE_TEST, Request, helper_line, install};
 use crate::measure::test_report::{self, JunitCase, JunitFailure};
 use crate::model::{Failure, FailureKind, TestId, TestResult};
 use crate::sys::{Stamp, spawn, wrapper};
@@ -39,8 +39,7 @@ struct ReportingCall {
 pub fn wrap_installed(env: &mut Environment) -> io::Result<()> {
     for Runtime { program, .. } in RUNTIMES {
         if env.which(program).is_some() {
-            let helper = helper_command(&Runner)?;
-            let helper = shlex::try_join(helper.iter().map(String::as_str)).map_err(io::Error::other)?;
+            let helper = helper_line(&Runner)?;
             let kit = install(&[(program, &include_str!("../scripts/runtime.sh").replace("@HELPER@", &helper))])?;
             env.prepend("PATH", ":", &kit.to_string_lossy());
         }

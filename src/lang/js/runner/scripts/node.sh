@@ -1,18 +1,9 @@
 #!/bin/sh
 # Puts our preload back, for scripts such as `NODE_OPTIONS=--experimental-vm-modules jest`.
-# It takes itself off PATH to reach the real Node. Names start with `as_`, since the caller's are exported.
-as_home=${0%/*}
-as_path=:$PATH:
-while :; do
-    case $as_path in
-    *":$as_home:"*) as_path=${as_path%%":$as_home:"*}:${as_path#*":$as_home:"} ;;
-    *) break ;;
-    esac
-done
-as_path=${as_path#:}
-PATH=${as_path%:}
+# Names start with `as_`, since the caller's are exported.
+@LEAVE_PATH@
 
-as_preload=${as_home%/*}/preload.cjs
+as_preload=${0%/*/*}/preload.cjs
 as_option="--require \"$as_preload\""
 case " $NODE_OPTIONS $* " in
 *" --permission "* | *" --experimental-permission "*)
