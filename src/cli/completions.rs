@@ -8,6 +8,7 @@ use crate::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The shell to write the script for
     #[arg(ignore_case = true)]
     shell: Shell,
     /// The program to complete

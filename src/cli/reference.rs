@@ -57,7 +57,8 @@ fn keys() -> String {
         ("`mutation`", key_rows(keys::MUTATION)),
     ];
     let tables = mappings.map(|(title, rows)| table(title, ["Key", "Default", "Meaning", "Guard"], rows));
-    "\n## Keys\n\nThe last column has the rule under which [the guard](guard.md) reports a change that weakens the key.\n"
+    "\n## Keys\n\n`specs_dir`, beside `verification`, names the folder of the specs, which is `specs` by default. \
+     The last column has the rule under which [the guard](guard.md) reports a change that weakens the key.\n"
         .to_owned()
         + &tables.concat()
 }

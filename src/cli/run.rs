@@ -72,7 +72,7 @@ pub struct Args {
     /// Record that this task was reviewed against the spec's new text; repeatable
     #[arg(long, value_name = "ID")]
     accept_drift: Vec<String>,
-    /// Make the guard's findings minor issues, and report this reason
+    /// Accept what fails in the checks guard, change, proof and mutation, and report this reason
     #[arg(long, value_name = "REASON", requires = "base", value_parser = parse_reason)]
     accept_guard: Option<String>,
     /// Run only share K of N of the commands, and judge nothing

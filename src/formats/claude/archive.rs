@@ -13,6 +13,7 @@ use crate::document::{Document, Text};
 use crate::edit::{self, FolderLock, Rewrite, Saved};
 use crate::error::{Error, Result};
 use crate::formats::file_name;
+use crate::model::words::count;
 use crate::model::{Problem, Record, Status};
 use crate::workspace::Tree;
 
@@ -34,7 +35,7 @@ pub fn archive(root: &Path, review_required: bool) -> Result<String> {
     if moved == 0 {
         let rule =
             format!("with over {MAX_ACTIVE}, those finished more than {MIN_DAYS} days ago and free of debt move");
-        return Ok(format!("Nothing to archive: {active} tasks are active; {rule}."));
+        return Ok(format!("Nothing to archive: the list has {}; {rule}.", count(active, "active task")));
     }
     save_all(root, dashboard::rewrite(&folder, &tree, review_required)?)?;
     Ok(format!("Moved {moved} of {active} tasks to {FOLDER}."))
