@@ -53,8 +53,9 @@ impl Lab<'_> {
         }
         // Code that no test runs has one fault, and the other trials would only repeat it.
         if !exercise.ran_no_function() {
-            // Mutants go first, since their control can serve the proof too.
-            strength.mutation = self.mutate(share, &exercise);
+            let prepare_proof = || share.demands.proves.then(|| self.prepare_proof(share, &exercise));
+            // The proof is judged after the mutants, since their control can serve it too.
+            strength.mutation = self.pool.join(|| self.mutate(share, &exercise), prepare_proof).0;
             strength.proof = share.demands.proves.then(|| self.prove(share, &exercise));
             self.confirm_load_failure(share, &mut strength);
         }

@@ -7,20 +7,33 @@ use super::shares::Share;
 use super::{Lab, reverts};
 use crate::checks::command_check;
 use crate::checks::strength::reverted;
-use crate::model::{Exercise, OwnedFile, Proof, Reverted, Strength, TestId};
+use crate::model::{Exercise, Proof, Reverted, Strength, TestId};
 use crate::plan::Step;
+use crate::trial::Trial;
 
 impl Lab<'_> {
     /// The tests that reach the lines go first. Only before it says that none needs them are all asked.
-    pub(super) fn prove(&self, share: &Share, exercise: &Exercise) -> Proof {
+    fn attempts<'s>(&self, share: &Share<'s>, exercise: &Exercise) -> Vec<(Step<'s>, Option<Vec<TestId>>)> {
         let relied = self.relied_on(share, exercise);
         let reaching = self.steps(share).map(|step| (step, self.ids(step.job, &relied.tests)));
         let reaching = reaching.filter(|(_, tests)| !tests.is_empty()).map(|(step, tests)| (step, Some(tests)));
         let has_own = |step: &Step| share.demands.own_jobs.is_empty() || share.demands.own_jobs.contains(&step.job);
         let whole = self.steps(share).filter(|step| !relied.is_closed && has_own(step)).map(|step| (step, None));
+        reaching.chain(whole).collect()
+    }
 
+    /// Runs the trial that `prove` starts with, which then finds the answer in the pool.
+    pub(super) fn prepare_proof(&self, share: &Share, exercise: &Exercise) {
+        let first = self.attempts(share, exercise).into_iter().next();
+        if let Some(trial) = first.and_then(|(step, only)| self.trial_without(share, step, only).ok()) {
+            // An error comes again in `prove`, which reports it.
+            let _ = self.pool.run(&trial);
+        }
+    }
+
+    pub(super) fn prove(&self, share: &Share, exercise: &Exercise) -> Proof {
         let mut best = Proof { outcome: Reverted::Passed, run: None };
-        for (step, only) in reaching.chain(whole) {
+        for (step, only) in self.attempts(share, exercise) {
             if only.is_none() && best.outcome == Reverted::NotLoaded {
                 break;
             }
@@ -47,25 +60,26 @@ impl Lab<'_> {
         }
     }
 
+    /// An error is the outcome, where that is known without a run.
+    fn trial_without(&self, share: &Share, step: Step, only: Option<Vec<TestId>>) -> Result<Trial, Reverted> {
+        let change = self.change.expect("a proof is owed only for a change");
+        let patch = reverts::patch(change, &share.code, &step.check.command);
+        let patch = patch.map_err(|why| Reverted::Unproven(why, None))?;
+        if patch.is_empty() && keeps_new_functions(share) {
+            return Err(Reverted::NotLoaded);
+        }
+        let is_all = |tests: &Vec<TestId>| self.run_of(step.job).is_some_and(|run| run.tests.len() == tests.len());
+        Ok(self.trial(step, patch).only(only.filter(|tests| !is_all(tests))))
+    }
+
     fn try_without(&self, share: &Share, step: Step, only: Option<Vec<TestId>>) -> io::Result<Proof> {
         let settled = |outcome| Ok(Proof { outcome, run: None });
-        let change = self.change.expect("a proof is owed only for a change");
-        let patch = match reverts::patch(change, &share.code, &step.check.command) {
-            Ok(patch) => patch,
-            Err(why) => return settled(Reverted::Unproven(why, None)),
+        let (trial, only) = match self.trial_without(share, step, only) {
+            Ok(trial) => (self.pool.run(&trial)?, trial.job.wants.only),
+            Err(outcome) => return settled(outcome),
         };
-        let keeps_new_functions =
-            |file: &OwnedFile| file.is_part && file.functions.iter().any(|it| it.earlier.is_none());
-        let is_partial = share.code.files.values().any(keeps_new_functions);
-        if patch.is_empty() && is_partial {
-            return settled(Reverted::NotLoaded);
-        }
-        let usual = &self.observations[step.job];
-        let is_all = |tests: &Vec<TestId>| self.run_of(step.job).is_some_and(|run| run.tests.len() == tests.len());
-        let only = only.filter(|tests| !is_all(tests));
-        let trial = self.pool.run(&self.trial(step, patch).only(only.clone()))?;
-        let outcome = reverted(step.check, usual, &trial, only.as_deref());
-        if outcome == Reverted::Passed && is_partial {
+        let outcome = reverted(step.check, &self.observations[step.job], &trial, only.as_deref());
+        if outcome == Reverted::Passed && keeps_new_functions(share) {
             return settled(Reverted::NotLoaded);
         }
         if let Some((why, output)) = self.doubt(share, step, only, &outcome)? {
@@ -97,4 +111,9 @@ impl Lab<'_> {
             _ => self.control(step, only)?.err(),
         })
     }
+}
+
+/// New functions stay in a file that other tasks share, since those may call them.
+fn keeps_new_functions(share: &Share) -> bool {
+    share.code.files.values().any(|file| file.is_part && file.functions.iter().any(|it| it.earlier.is_none()))
 }
