@@ -11,8 +11,9 @@ use crate::cache::Store;
 use crate::checks::covered_files;
 use crate::lang::{self, Parsed, is_test_file};
 use crate::model::pattern::Pattern;
-use crate::model::{Absence, Complexity, Evidence, NoCoverage, Observation, SourceFacts, Task, TaskFiles};
+use crate::model::{Absence, Complexity, Evidence, NoCoverage, Observation, SourceFacts, Stub, Task, TaskFiles};
 use crate::plan::{CoverageSource, Planned};
+use crate::syntax::Support;
 use crate::workspace::{MAX_FILE_BYTES, Resolver, map_many};
 use crate::{git, measure};
 
@@ -66,8 +67,8 @@ fn facts(root: &Path, file: &str, needs: Needs, store: Option<&Store>) -> Source
         let stub_doubt = (!is_test).then(|| (1, "it cannot be read".to_owned()));
         return SourceFacts { is_test, has_code: true, stub_doubt, ..SourceFacts::default() };
     };
-    let file = lang::parse(file, text);
-    let stubs = if needs.stubs && !is_test { lang::stubs(&file) } else { Ok(Vec::new()) };
+    let file = lang::parse(file, text).for_one_use();
+    let stubs = if needs.stubs && !is_test { stubs(&file, store) } else { Ok(Vec::new()) };
     SourceFacts {
         is_test,
         complexity: needs.complexity.then(|| complexity(&file, store)),
@@ -77,9 +78,23 @@ fn facts(root: &Path, file: &str, needs: Needs, store: Option<&Store>) -> Source
     }
 }
 
+/// Only a file with the words of a stub is parsed for them, and only that is worth remembering.
+fn stubs(file: &Parsed, store: Option<&Store>) -> Support<Vec<Stub>> {
+    if !lang::may_have_stubs(file) {
+        return Ok(Vec::new());
+    }
+    let Some(store) = store else { return lang::stubs(file) };
+    let key = key_of(store, "stubs", file);
+    store.get_json(&key).map_or_else(|| lang::stubs(file).inspect(|stubs| store.put_json(&key, stubs)), Ok)
+}
+
+fn key_of(store: &Store, fact: &str, file: &Parsed) -> blake3::Hash {
+    store.hasher(fact).update(file.path().as_bytes()).update(&[0]).update(file.text()).finalize()
+}
+
 fn complexity(file: &Parsed, store: Option<&Store>) -> Complexity {
     let Some(store) = store else { return lang::complexity(file) };
-    let key = store.hasher("complexity").update(file.path().as_bytes()).update(&[0]).update(file.text()).finalize();
+    let key = key_of(store, "complexity", file);
     store.get_json(&key).unwrap_or_else(|| {
         let measured = lang::complexity(file);
         // A refusal may come from a parser that ran out of time on a busy machine.

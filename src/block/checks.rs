@@ -72,8 +72,8 @@ fn read_command(name: &str, entry: &Entry, more_keys: &[&str], reader: &mut Read
     let line = node.text().map(str::trim).unwrap_or_default();
     let mut check = CommandCheck::new(name, line, reader.text.place(entry.key_span.start));
     let lacks_command = line.is_empty() && node.get("command").is_none();
-    let meant = nearest(name, KNOWN_CHECKS.into_iter().chain(MEASURES)).filter(|known| *known != name);
-    if let Some(meant) = meant.filter(|_| lacks_command) {
+    let meant = || nearest(name, KNOWN_CHECKS.into_iter().chain(MEASURES)).filter(|known| *known != name);
+    if let Some(meant) = lacks_command.then(meant).flatten() {
         let help = format!("did you mean `{meant}`? A check of any other name needs a `command`");
         reader.report(&entry.key_span, format!("unknown check `{}`", clip(name, 60)), "it has no command", help);
         return None;

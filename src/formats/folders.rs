@@ -1,8 +1,10 @@
 //! The folders in which lists are looked for. The search is shallow, since every command makes it.
 
+use std::collections::BTreeSet;
+
 use super::{FORMATS, file_name};
 use crate::lang::folders::holds_installed_packages;
-use crate::workspace::Tree;
+use crate::workspace::{Tree, map_many};
 
 /// How far below a folder of specs a list may lie.
 const SPEC_DEPTH: usize = 4;
@@ -42,38 +44,52 @@ pub fn add_below(tree: &Tree, folder: &str, depth: usize, found: &mut Vec<String
 
 /// The folders below the root that show signs of a list. One with settings or a repository of its own is left to itself.
 pub fn members(tree: &Tree) -> Vec<String> {
-    let is_sign = |name: &str| {
-        FORMATS.iter().any(|format| format.project_signs().contains(&name) || format.list_signs().contains(&name))
-    };
-    let (mut found, mut level) = (Vec::new(), vec![".".to_owned()]);
+    let signs = FORMATS.iter().flat_map(|format| format.project_signs().iter().chain(format.list_signs()));
+    let signs: Vec<&str> = signs.copied().collect();
+    let (mut found, mut level) = (Vec::new(), tree.contents(".").folders.clone());
     for _ in 0..MEMBER_DEPTH {
-        let inner = level.iter().flat_map(|folder| tree.contents(folder).folders.clone());
-        level = inner.filter(|folder| may_hold_members(folder) && !is_separate(tree, folder)).collect();
-        found.extend(level.iter().filter(|folder| has_name(tree, folder, is_sign)).cloned());
+        level.retain(|folder| may_hold_members(folder));
+        let glances = map_many(&level, |folder| Glance::at(tree, folder, &signs));
+        for (folder, glance) in std::mem::take(&mut level).into_iter().zip(glances).filter(|(_, it)| !it.is_separate) {
+            found.extend(glance.has_sign.then_some(folder));
+            level.extend(glance.folders);
+        }
     }
     found
+}
+
+/// What the search needs of a folder, which may hold thousands of files.
+#[derive(Default)]
+struct Glance {
+    folders: BTreeSet<String>,
+    has_sign: bool,
+    is_separate: bool,
+}
+
+impl Glance {
+    fn at(tree: &Tree, folder: &str, signs: &[&str]) -> Self {
+        let mut glance = Self::default();
+        tree.visit(folder, |name, is_folder| {
+            glance.has_sign |= signs.contains(&name);
+            glance.is_separate |= name == ".autospec" || name == ".git";
+            glance.folders.extend(is_folder.then(|| format!("{folder}/{name}")));
+        });
+        glance
+    }
 }
 
 /// Whether a list here would be this project's own work, however deep it lies, and even in an archive.
 pub fn is_own_work(tree: &Tree, path: &str) -> bool {
     let is_others = |folder: &str| {
         let name = file_name(folder);
-        is_listed(name) || holds_installed_packages(name) || name.contains("template") || is_separate(tree, folder)
+        let is_separate = || Glance::at(tree, folder, &[]).is_separate;
+        is_listed(name) || holds_installed_packages(name) || name.contains("template") || is_separate()
     };
     !path.match_indices('/').any(|(at, _)| is_others(&path[..at]))
 }
 
 fn is_listed(name: &str) -> bool {
     NO_MEMBERS.split_ascii_whitespace().any(|known| known == name)
-}
-
-fn is_separate(tree: &Tree, folder: &str) -> bool {
-    has_name(tree, folder, |name| name == ".autospec" || name == ".git")
-}
-
-fn has_name(tree: &Tree, folder: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
-    let contents = tree.contents(folder);
-    contents.folders.iter().chain(&contents.files).any(|path| is_wanted(file_name(path)))
 }
 
 fn may_hold_members(folder: &str) -> bool {

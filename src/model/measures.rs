@@ -28,7 +28,7 @@ pub enum Complexity {
 }
 
 /// A body that only says that it is not written yet.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stub {
     pub line: u32,
     pub function: Option<String>,

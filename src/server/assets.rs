@@ -4,18 +4,14 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 
-#[derive(rust_embed::Embed)]
-#[folder = "board/dist"]
-struct Built;
-
 pub async fn file(uri: Uri) -> Response {
-    let name = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
-    let kind = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/plain; charset=utf-8",
+    let (kind, text) = match uri.path() {
+        "/" | "/index.html" => ("text/html; charset=utf-8", include_str!("../../board/dist/index.html")),
+        "/board.js" => ("text/javascript; charset=utf-8", include_str!("../../board/dist/board.js")),
+        "/board.css" => ("text/css; charset=utf-8", include_str!("../../board/dist/board.css")),
+        "/icon.svg" => ("image/svg+xml", include_str!("../../board/dist/icon.svg")),
+        "/licenses.md" => ("text/plain; charset=utf-8", include_str!("../../board/dist/licenses.md")),
+        _ => return StatusCode::NOT_FOUND.into_response(),
     };
-    Built::get(name).map(|file| ([(CONTENT_TYPE, kind)], file.data)).ok_or(StatusCode::NOT_FOUND).into_response()
+    ([(CONTENT_TYPE, kind)], text).into_response()
 }

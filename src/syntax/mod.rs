@@ -1,13 +1,14 @@
-//! Source as a tree or as tokens. It knows no language, and no grammar's names for its nodes.
+//! Source as a tree or as tokens. It knows no grammar's names for its nodes.
 
+mod grammar;
 mod parsed;
 mod recent;
 mod support;
 pub mod tokens;
 mod tree;
 
-pub use big_code_analysis::LANG as Grammar;
 pub use big_code_analysis::tree_sitter::{Node, Tree};
+pub use grammar::Grammar;
 #[cfg(test)]
 pub use parsed::MAX_SOURCE_BYTES;
 pub use parsed::{Parsed, Parser, parse_with};

@@ -47,11 +47,24 @@ pub struct Parsed {
     parser: Option<Parser>,
     tree: OnceLock<Support<Tree>>,
     line_starts: OnceLock<Vec<usize>>,
+    shares_tree: bool,
 }
 
 impl Parsed {
     pub fn new(path: &str, text: Vec<u8>, parser: Option<Parser>) -> Self {
-        Self { path: path.to_owned(), text, parser, tree: OnceLock::new(), line_starts: OnceLock::new() }
+        Self {
+            path: path.to_owned(),
+            text,
+            parser,
+            tree: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            shares_tree: true,
+        }
+    }
+
+    /// For a pass over many files, whose trees no later step will ask for.
+    pub fn for_one_use(self) -> Self {
+        Self { shares_tree: false, ..self }
     }
 
     pub fn path(&self) -> &str {
@@ -107,7 +120,8 @@ impl Parsed {
         let embedded = parser.embedded.map(|code_in| code_in(&self.text)).transpose()?;
         let (grammar, code) =
             embedded.as_ref().map_or((parser.grammar, &self.text), |(grammar, code)| (*grammar, code));
-        let tree = recent::tree(grammar, code, || Parser { grammar, ..parser }.parse(code));
+        let parse = || Parser { grammar, ..parser }.parse(code);
+        let tree = recent::tree(grammar, code, self.shares_tree, parse);
         tree.ok_or_else(|| Unsupported::new(1, format!("it takes over {} s to parse", MAX_PARSE_TIME.as_secs())))
     }
 }
@@ -115,7 +129,7 @@ impl Parsed {
 /// `None` past the limit of time.
 pub fn parse_with(grammar: Grammar, text: &[u8]) -> Option<Tree> {
     let mut parser = tree_sitter::Parser::new();
-    parser.set_language(&grammar.tree_sitter_language().ok()?).ok()?;
+    parser.set_language(&grammar.language()?).ok()?;
     let deadline = Instant::now() + MAX_PARSE_TIME;
     let mut in_time = |_: &ParseState| {
         if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

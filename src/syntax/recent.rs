@@ -20,15 +20,18 @@ struct RecentTrees {
     text_bytes: usize,
 }
 
-pub fn tree(grammar: Grammar, text: &[u8], parse: impl FnOnce() -> Option<Tree>) -> Option<Tree> {
+/// A new tree is kept only if it `is_shared`.
+pub fn tree(grammar: Grammar, text: &[u8], is_shared: bool, parse: impl FnOnce() -> Option<Tree>) -> Option<Tree> {
     let key = (grammar, blake3::hash(text));
     if let Some(known) = recent().trees.get(&key) {
         return Some(known.clone());
     }
     let tree = parse()?;
-    // Freeing a tree takes time, so it happens after the lock is released.
-    let evicted = recent().insert(key, tree.clone(), text.len());
-    drop(evicted);
+    if is_shared {
+        // Freeing a tree takes time, so it happens after the lock is released.
+        let evicted = recent().insert(key, tree.clone(), text.len());
+        drop(evicted);
+    }
     Some(tree)
 }
 

@@ -35,5 +35,7 @@ pub fn find_root(start: &Path, is_project: impl Fn(&Path) -> bool) -> PathBuf {
 /// Maps in parallel when there is enough work to pay for the threads.
 pub fn map_many<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
     use rayon::prelude::*;
+    // Callers with the same types then share one copy of rayon's code.
+    let map: &(dyn Fn(&T) -> U + Sync) = &map;
     if items.len() < 8 { items.iter().map(map).collect() } else { items.par_iter().map(map).collect() }
 }

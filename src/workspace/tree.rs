@@ -96,21 +96,29 @@ impl Tree {
 
     /// Each path with whether it is a folder.
     fn entries(&self, folder: &str) -> BTreeMap<String, bool> {
-        let prefix_of = |folder: &str| if folder == "." { String::new() } else { format!("{folder}/") };
-        let (real, _) = self.locate(folder);
-        let (prefix, real_prefix) = (prefix_of(folder), prefix_of(&real));
         let mut entries = BTreeMap::new();
+        self.visit(folder, |name, is_folder| {
+            let path = if folder == "." { name.to_owned() } else { format!("{folder}/{name}") };
+            *entries.entry(path).or_default() |= is_folder;
+        });
+        entries
+    }
+
+    /// Gives each name in a folder, with whether it is a folder. They come in no order, and some may come again.
+    pub fn visit(&self, folder: &str, mut take: impl FnMut(&str, bool)) {
+        let (real, _) = self.locate(folder);
         for entry in fs::read_dir(self.root.join(&*real)).into_iter().flatten().flatten() {
-            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            entries.extend(entry.file_name().to_str().map(|name| (format!("{prefix}{name}"), is_folder)));
-        }
-        for rest in self.earlier.range(real_prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&real_prefix)) {
-            let name = rest.split('/').next().unwrap_or(rest);
-            if name != ".." {
-                *entries.entry(format!("{prefix}{name}")).or_default() |= name != rest;
+            if let Some(name) = entry.file_name().to_str() {
+                take(name, entry.file_type().is_ok_and(|kind| kind.is_dir()));
             }
         }
-        entries
+        let prefix = if real == "." { String::new() } else { format!("{real}/") };
+        for rest in self.earlier.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix)) {
+            let name = rest.split('/').next().unwrap_or(rest);
+            if name != ".." {
+                take(name, name != rest);
+            }
+        }
     }
 
     /// The path with this tree's links followed, which is how git knows it. It may start with `..`.

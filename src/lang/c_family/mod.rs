@@ -25,7 +25,7 @@ impl Dialect {
             "c" => Some(Self::C),
             "cpp" | "cxx" | "cc" | "c++" | "cppm" | "ixx" | "cu" | "ino" | "mm" => Some(Self::Cpp),
             "h" | "hpp" | "hxx" | "hh" | "h++" | "cuh" | "inl" | "ipp" | "tpp" => Some(Self::Cpp),
-            "cs" | "csx" => Some(Self::CSharp),
+            "cs" | "csx" | "cake" => Some(Self::CSharp),
             _ => None,
         }
     }

@@ -22,7 +22,7 @@ use crate::model::Function;
 use crate::model::words::clip;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Step, Support, children};
 
-pub const EXTENSIONS: [&str; 9] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "jsm"];
+pub const EXTENSIONS: [&str; 11] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "jsm", "jsw", "jsmw"];
 
 pub struct JavaScript;
 
@@ -55,7 +55,7 @@ impl Language for JavaScript {
 
     fn parser(&self, extension: &str) -> Option<Parser> {
         let grammar = match extension {
-            "ts" | "mts" | "cts" => Grammar::Typescript,
+            "ts" | "mts" | "cts" | "jsw" | "jsmw" => Grammar::Typescript,
             "tsx" => Grammar::Tsx,
             _ => Grammar::Javascript,
         };

@@ -1,12 +1,12 @@
 //! Complexity as `big-code-analysis` counts it. A nested function stands alone.
 
-use big_code_analysis::{Ast, FuncSpace, Metric, MetricsOptions, SpaceKind};
+use big_code_analysis::{Ast, FuncSpace, LANG, Metric, MetricsOptions, SpaceKind};
 
 use crate::lang::functions::ANONYMOUS;
 use crate::model::Function;
-use crate::syntax::{Grammar, Tree};
+use crate::syntax::Tree;
 
-pub fn functions(grammar: Grammar, tree: Tree, text: &[u8]) -> Option<Vec<Function>> {
+pub fn functions(grammar: LANG, tree: Tree, text: &[u8]) -> Option<Vec<Function>> {
     let ast = Ast::from_tree_sitter(grammar, tree, text.to_vec(), None).ok()?;
     let only_cyclomatic = MetricsOptions::default().with_only(&[Metric::Cyclomatic]);
     let mut pending = vec![ast.metrics(only_cyclomatic).ok()?];

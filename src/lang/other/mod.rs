@@ -3,6 +3,8 @@
 mod complexity;
 mod tools;
 
+use big_code_analysis::LANG;
+
 use super::stubs::{StubKind, StubRules, THROWING, thrown};
 use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
@@ -44,7 +46,7 @@ impl Language for Other {
     }
 
     fn parser(&self, extension: &str) -> Option<Parser> {
-        grammar(extension).map(Parser::new)
+        grammar(extension).map(|grammar| Parser::new(Grammar::Other(grammar)))
     }
 
     fn complexity(&self, file: &Parsed, _: &str) -> Support<Vec<Function>> {
@@ -71,7 +73,7 @@ impl Language for Other {
     }
 }
 
-fn grammar(extension: &str) -> Option<Grammar> {
+fn grammar(extension: &str) -> Option<LANG> {
     // Build scripts and fragments are configuration.
     big_code_analysis::get_from_ext(extension).filter(|_| !matches!(extension, "gradle" | "gemspec" | "inc"))
 }

@@ -24,6 +24,8 @@ pub struct Listing {
     /// Each task asks about the same few manifests.
     texts: RefCell<HashMap<String, Rc<str>>>,
     documents: RefCell<HashMap<String, Rc<Value>>>,
+    /// By toolchain and folder. Finding that there are none takes a pass over all the files.
+    pub(super) has_tests: RefCell<HashMap<(&'static str, String), bool>>,
 }
 
 impl Listing {
@@ -40,7 +42,8 @@ impl Listing {
             let name = split(file).1.to_owned();
             by_name.entry(name).or_default().push(file.clone());
         }
-        Self { root: root.to_owned(), files, by_name, tested, texts: RefCell::default(), documents: RefCell::default() }
+        let (texts, documents, has_tests) = Default::default();
+        Self { root: root.to_owned(), files, by_name, tested, texts, documents, has_tests }
     }
 
     pub fn has_file(&self, path: &str) -> bool {

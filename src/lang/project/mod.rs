@@ -155,7 +155,8 @@ impl<'a> Subproject<'a> {
     }
 
     pub fn has_tests(&self) -> bool {
-        self.toolchain.has_tests(self)
+        let mut known = self.listing.has_tests.borrow_mut();
+        *known.entry((self.toolchain.name(), self.folder.clone())).or_insert_with(|| self.toolchain.has_tests(self))
     }
 
     /// Whether `program` is on PATH or, if it has a folder, at that path from here.

@@ -16,7 +16,6 @@ pub enum StubKind {
 /// How far before its telling words a panic or throw may start.
 const REACH: usize = 200;
 
-/// A quick test on the bytes, which spares nearly every file a parse.
 pub fn may_be_in(rules: &StubRules, text: &[u8]) -> bool {
     // Every marker has one of these, whichever way its first letter is written.
     let fragments = ["mplement", "MPLEMENT", "odo", "ODO", "upported yet", "\"stub"];

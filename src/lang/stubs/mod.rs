@@ -43,15 +43,22 @@ pub const THROWING: StubRules = StubRules {
     are_complete: true,
 };
 
+/// A quick test on the bytes, which spares nearly every file a parse.
+pub fn may_have_stubs(file: &Parsed) -> bool {
+    let Some(language) = super::of(file.path()) else { return false };
+    let (rules, text) = (language.stub_rules(&super::extension(file.path())), file.text());
+    let has_telling_word = !rules.are_complete && wording::first_telling_word(text).is_some();
+    has_telling_word || markers::may_be_in(rules, text) || placeholders::may_be_in(text)
+}
+
 /// Unsupported when the file has the words of a stub, and its syntax cannot tell whether it is one.
 pub fn stubs(file: &Parsed) -> Support<Vec<Stub>> {
     let Some(language) = super::of(file.path()) else { return Ok(Vec::new()) };
     let (rules, text) = (language.stub_rules(&super::extension(file.path())), file.text());
-    let doubt = if rules.are_complete { None } else { wording::first_telling_word(text) };
-    let is_suspect = doubt.is_some() || markers::may_be_in(rules, text) || placeholders::may_be_in(text);
-    if !is_suspect || language.is_generated(&String::from_utf8_lossy(text)) {
+    if !may_have_stubs(file) || language.is_generated(&String::from_utf8_lossy(text)) {
         return Ok(Vec::new());
     }
+    let doubt = if rules.are_complete { None } else { wording::first_telling_word(text) };
     let found = file.root().and_then(|root| Ok(search(root, text, rules, &language.test_code(file)?)));
     match (found, doubt) {
         (Ok(stubs), _) if !stubs.is_empty() => Ok(stubs),

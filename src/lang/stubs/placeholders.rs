@@ -14,6 +14,9 @@ const CONSTANT_NAMES: &str = "Ok Some None Vec vec String HashMap HashSet BTreeM
 /// Statements that only keep a compiler from warning of a parameter.
 const DISCARDS: [&str; 4] = ["_ =", "let _ =", "del ", "void "];
 
+/// These open a block that is no function's body.
+const BRANCHES: [&str; 8] = ["if ", "} else", "else:", "elif ", "for ", "while ", "switch ", "case "];
+
 /// How far from its comment the opening of a body, or its constant, may be.
 const REACH: usize = 600;
 
@@ -33,10 +36,12 @@ fn is_in_short_body(before: &str, after: &str) -> bool {
         |line: &&str| !line.is_empty() && !["#", "//", "/*", "*"].iter().any(|opener| line.starts_with(opener));
     let is_ending = |line: &str| ["return", "pass", "}", "..."].iter().any(|start| line.starts_with(start));
     let opens_body = |line: &str| line.contains('{') || line.contains("):") || line.ends_with([':', '"', '\'']);
-    let mut earlier = before.lines().rev().map(str::trim).filter(is_code).take(2);
+    let is_branch = |line: &str| BRANCHES.iter().any(|start| line.starts_with(start));
+    let earlier = before.lines().rev().map(str::trim).filter(is_code).take(2);
     let mut later = after.lines().skip(1).map(str::trim).filter(is_code).take(4);
     let is_trailing = before.lines().next_back().is_some_and(|own| own.contains("return") || own.contains("pass"));
-    earlier.any(opens_body) && (is_trailing || later.any(is_ending))
+    let opener = earlier.take_while(|line| *line != "}").find(|line| opens_body(line));
+    opener.is_some_and(|line| !is_branch(line)) && (is_trailing || later.any(is_ending))
 }
 
 /// The comment or docstring that makes `function` a placeholder.
