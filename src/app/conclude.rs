@@ -30,7 +30,8 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence, guarded: Optio
         Changes::new(change, session.loaded.specs.iter().chain(&change.other_specs).flat_map(|spec| &spec.tasks))
     });
     let terms = Terms::of_run(config, change, session.options.accept_guard.as_deref());
-    let mut judge = Judge::new(&work.plan.project, evidence, terms, changes);
+    let tasks: Vec<&Task> = work.tasks.iter().map(|(_, task)| *task).collect();
+    let mut judge = Judge::new(&work.plan.project, &tasks, evidence, terms, changes);
     let (guard, approvals) = guarded.map(|guarded| (guarded.check, guarded.approvals)).unzip();
     judge.shared.extend(guard);
     let mut specs = Vec::new();
@@ -63,7 +64,7 @@ pub fn judge(session: &Session, work: &Work, evidence: &Evidence, guarded: Optio
     let mut checks: Vec<CheckResult> = judge.shared.into_iter().map(|check| check.result).collect();
     checks.extend(of_unowned_lines);
     checks.extend(unaddressed.map(|findings| CheckResult::from_findings(CheckKind::Requirements, findings)));
-    checks.extend(scope(session, work));
+    checks.extend(scope(session, &tasks));
     shorten_repeated_output(&mut checks, &mut specs);
     Judgement { checks, specs, approvals: approvals.unwrap_or_default() }
 }
@@ -87,10 +88,9 @@ fn requirements_changed(session: &Session, spec: &Spec) -> bool {
             .is_some_and(|change| change.has_changed(&session.project.tree.real_path(&spec.requirements_file)))
 }
 
-fn scope(session: &Session, work: &Work) -> Option<CheckResult> {
+fn scope(session: &Session, tasks: &[&Task]) -> Option<CheckResult> {
     let change = session.change.as_ref().filter(|_| session.project.config.enabled)?;
-    let tasks: Vec<&Task> = work.tasks.iter().map(|(_, task)| *task).collect();
-    Some(checks::scope(&change.strays(&tasks)))
+    Some(checks::scope(&change.strays(tasks)))
 }
 
 /// Keeps the report's size in step with the number of commands, not of the tasks that share them.

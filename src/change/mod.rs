@@ -4,6 +4,7 @@
 mod called;
 mod cases;
 mod code;
+pub mod intent;
 mod lines;
 mod owners;
 mod pairs;

@@ -31,7 +31,7 @@ pub(super) fn assign(change: &Change, tasks: &mut [Compared]) -> Paths {
     }
 
     let rest: Paths = Arc::new(change.sources().filter(|file| !owner_counts.contains_key(file)).cloned().collect());
-    owners.retain(|task| task.owned.is_empty());
+    owners.retain(|task| task.owned.is_empty() && !task.asks_for_no_code);
     if owners.is_empty() || rest.is_empty() {
         return rest;
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::pairs::{self, Position};
-use super::reads::ChangedNames;
-use super::{After, CalledFiles, Change, Paths};
+use super::reads::{ChangedNames, is_for_people};
+use super::{After, CalledFiles, Change, Paths, intent};
 use crate::lang::is_source;
 use crate::model::pattern::{Pattern, normalize};
 use crate::model::{Command, Depth, Spec, Status, Task, TaskKey};
@@ -32,6 +32,8 @@ pub struct TaskChange {
     pub is_shared: bool,
     /// Those of `named` that it names one by one, and not by a folder or a glob.
     pub(super) named_singly: Paths,
+    /// It only asks for prose, or for the checks to be run, so code that no task names is not its work.
+    pub(super) asks_for_no_code: bool,
     /// A file that it names has changed behind a link, and so under another name.
     pub(super) is_linked: bool,
     pub(super) earlier: Option<Position>,
@@ -96,8 +98,23 @@ impl<'a> Finder<'a> {
         let reads_changed_file = read.into_iter().any(|path| self.has_match(path))
             || task.checks().all_commands().any(|check| self.calls_changed_file(&check.command));
         let is_newly_done = self.is_newly_done(task, earlier, &files.named, (self.after.is_named)(spec, task));
+        let asks_for_no_code = is_newly_done && self.asks_for_no_code(earlier.unwrap_or(task), &files.named);
         let earlier = earlier.and(position);
-        TaskChange { is_newly_done, has_unknown_base, has_unseen_files, reads_changed_file, earlier, ..files }
+        TaskChange {
+            is_newly_done,
+            asks_for_no_code,
+            has_unknown_base,
+            has_unseen_files,
+            reads_changed_file,
+            earlier,
+            ..files
+        }
+    }
+
+    fn asks_for_no_code(&self, task: &Task, named: &Paths) -> bool {
+        let mut edited = named.iter().filter(|path| !self.change.describes_work(path)).peekable();
+        let edits_only_prose = edited.peek().is_some() && edited.all(|path| is_for_people(path));
+        intent::only_runs_checks(task) || intent::only_asks_for_prose(task, edits_only_prose)
     }
 
     fn is_newly_done(&self, task: &Task, earlier: Option<&Task>, named: &Paths, is_asked_for: bool) -> bool {

@@ -1,10 +1,9 @@
 //! What a check of the whole run means for each task: it fails those whose lines it names, and holds the others.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use super::suspects::{Places, Suspects, has_in_earnest};
 use crate::change::Change;
-use crate::lang::{is_source, is_test_file};
-use crate::model::pattern::Pattern;
 use crate::model::{
     CheckOutcome, CheckResult, Finding, Observation, Rule, Severity, Task, TaskFiles, TaskKey, TestOutcome, TestRun,
 };
@@ -21,8 +20,8 @@ enum Blame {
     ByPlace {
         /// Any task that has one of these files is blamed.
         files: HashSet<String>,
-        /// Changed files in which the change brought a finding. Only their owners are blamed.
-        changed: BTreeSet<String>,
+        /// The tasks into whose lines the change brought a finding, each with the file.
+        owners: HashMap<TaskKey, String>,
     },
     /// What it has to say to each task that it concerns.
     ByTask(HashMap<TaskKey, Finding>),
@@ -30,15 +29,15 @@ enum Blame {
 
 impl RunCheck {
     /// It blames by the places of its findings.
-    pub fn new(result: CheckResult, change: Option<&Change>) -> Self {
-        let (mut files, mut changed) = (HashSet::new(), BTreeSet::new());
+    pub fn new(result: CheckResult, suspects: &Suspects) -> Self {
+        let (mut files, mut changed) = (HashSet::new(), Places::new());
         // Beside old findings, the others are known to be new, wherever they are.
         let was_compared = result.findings.iter().any(|finding| finding.old);
         for finding in result.findings.iter().filter(|it| !it.old && (it.is_critical() || !result.required)) {
             let Some(file) = &finding.file else { continue };
-            match change.filter(|_| finding.rule == Rule::LintFinding) {
+            match suspects.change.filter(|_| finding.rule == Rule::LintFinding) {
                 Some(change) if was_compared || is_on_a_changed_line(finding, file, change) => {
-                    changed.insert(file.clone());
+                    changed.entry(file.clone()).or_default().insert(finding.line);
                 }
                 Some(_) => {}
                 None => {
@@ -46,7 +45,7 @@ impl RunCheck {
                 }
             }
         }
-        Self { result, verifies: true, blame: Blame::ByPlace { files, changed } }
+        Self { result, verifies: true, blame: Blame::ByPlace { files, owners: suspects.sole_owners(&changed) } }
     }
 
     /// It knows which tasks it concerns, and says nothing about their work.
@@ -55,25 +54,21 @@ impl RunCheck {
     }
 
     /// Where the command's failure is not split into findings, it blames by the files that its output names.
-    pub fn of_command(
-        result: CheckResult,
-        observation: &Observation,
-        tasks: &[TaskFiles],
-        change: Option<&Change>,
-    ) -> Self {
-        let mut check = Self::new(result, change);
+    pub fn of_command(result: CheckResult, observation: &Observation, suspects: &Suspects) -> Self {
+        let mut check = Self::new(result, suspects);
         let result = &check.result;
         let is_split = result.findings.iter().any(|finding| finding.rule == Rule::LintFinding || finding.old);
-        if let Blame::ByPlace { files, changed } = &mut check.blame
+        if let Blame::ByPlace { files, owners } = &mut check.blame
             && result.failed()
             && !result.blameless
             && !is_split
         {
-            let named = named_files(observation, tasks);
-            match observation.test_run.as_deref().zip(change) {
+            let named = named_files(observation, &suspects.evidence.files);
+            match observation.test_run.as_deref().zip(suspects.change) {
                 Some((run, change)) => {
                     files.extend(places_of_failures(run, named));
-                    changed.extend(only_file_reached(run, change));
+                    let reached = only_file_reached(run, change).map(|file| (file, [None].into()));
+                    owners.extend(suspects.sole_owners(&Places::from_iter(reached)));
                 }
                 None => files.extend(named),
             }
@@ -86,9 +81,8 @@ impl RunCheck {
         let (result, findings) = match &self.blame {
             Blame::ByTask(findings) => self.of_finding(findings.get(&task.key())),
             Blame::ByPlace { .. } if self.result.is_only_old() => (CheckOutcome::Pass, Vec::new()),
-            Blame::ByPlace { files, changed } if self.result.failed() => {
-                let owned =
-                    || changed.iter().find(|file| change.is_some_and(|it| answers_for(task, own_files, file, it)));
+            Blame::ByPlace { files, owners } if self.result.failed() => {
+                let owned = || owners.get(&task.key());
                 let is_its_own = |file: &&String| change.is_none_or(|change| has_in_earnest(task, file, change));
                 self.of_failure(own_files.iter().filter(|file| files.contains(*file)).find(is_its_own).or_else(owned))
             }
@@ -126,24 +120,6 @@ fn is_on_a_changed_line(finding: &Finding, file: &str, change: &Change) -> bool 
         Some((line, diff)) => diff.lines.contains(&line),
         None => change.has_changed(file),
     }
-}
-
-/// Changed source belongs to the task that owns its lines. Any other file belongs to each task that has it.
-fn answers_for(task: &Task, own_files: &[String], file: &String, change: &Change) -> bool {
-    let has_owner =
-        change.work.contains(file) && is_source(file) && !is_test_file(file) && !change.left_to_run.contains(file);
-    if has_owner {
-        return change.of(task).owned.contains(file);
-    }
-    own_files.binary_search(file).is_ok() && has_in_earnest(task, file, change)
-}
-
-/// For one of the task's files. "Create `tests/`" does not make a task answer for all that is ever put there.
-fn has_in_earnest(task: &Task, file: &String, change: &Change) -> bool {
-    !task.rules.hints_are_prose
-        || change.of(task).owned.contains(file)
-        || task.paths().any(|path| path.text == *file)
-        || task.declared_files().any(|path| Pattern::new(&path.text).matches(file))
 }
 
 /// A backtrace names every file that a call went through. Where the failures themselves name some, only those count.

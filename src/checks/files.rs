@@ -1,6 +1,7 @@
 //! `files`: what a task says that it made is there.
 
 use crate::change::Change;
+use crate::lang::is_source;
 use crate::model::pattern::Pattern;
 use crate::model::{Absence, CheckKind, CheckResult, Finding, Missing, Rule, Task, TaskFiles};
 
@@ -12,7 +13,7 @@ pub fn check(task: &Task, files: &TaskFiles, full: bool, change: Option<&Change>
         let required = match (missing.declared, missing.why) {
             (true, Absence::Removed) => !task.rules.tolerates_removed_files,
             (true, _) => true,
-            (false, why) => full && why == Absence::Unexplained,
+            (false, why) => full && why == Absence::Unexplained && is_owed(task, &missing.path.text),
         };
         let finding =
             Finding::new(Rule::MissingFile, missing.describe()).minor_unless(required).at(&missing.path.place);
@@ -20,6 +21,11 @@ pub fn check(task: &Task, files: &TaskFiles, full: bool, change: Option<&Change>
         if is_old { finding.into_old() } else { finding }
     });
     Some(CheckResult::from_findings(CheckKind::Files, findings.collect()))
+}
+
+/// A path in prose may be an example, or a file that the program writes when it runs.
+fn is_owed(task: &Task, hint: &str) -> bool {
+    !task.rules.hints_are_prose || (is_source(hint) && task.promises(hint))
 }
 
 impl Missing {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::attribution::RunCheck;
 use super::requirements::{self, Known};
 use super::strength::{self, Changes, Terms};
+use super::suspects::Suspects;
 use super::{command, complexity, coverage, debt, dependencies, drift, files, lint, stubs};
 use crate::change::Change;
 use crate::model::{
@@ -36,19 +37,26 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// Judges the project's checks.
-    pub fn new(project: &Planned<'a>, evidence: &'a Evidence, terms: Terms<'a>, changes: Option<Changes<'a>>) -> Self {
-        let change = changes.as_ref().map(|changes| changes.change);
+    /// Judges the project's checks. `tasks` are the selected ones.
+    pub fn new(
+        project: &Planned<'a>,
+        tasks: &[&Task],
+        evidence: &'a Evidence,
+        terms: Terms<'a>,
+        changes: Option<Changes<'a>>,
+    ) -> Self {
+        let suspects = Suspects { tasks, evidence, change: changes.as_ref().map(|changes| changes.change) };
         let debt = evidence.debt.as_ref();
         let commands = project.commands.iter().map(|step| {
             let observation = &evidence.observations[step.job];
             let check = lint::with_diagnostics(command::check(*step, observation), observation, usize::MAX);
-            RunCheck::of_command(debt::excuse_command(check, debt), observation, &evidence.files, change)
+            RunCheck::of_command(debt::excuse_command(check, debt), observation, &suspects)
         });
         let coverage = project.coverage.iter().filter_map(|planned| coverage::check(planned, None, evidence));
         let complexity =
             project.complexity.iter().map(|check| complexity::check(check, &evidence.project_sources, evidence));
-        let shared = commands.chain(coverage.chain(complexity).map(|result| RunCheck::new(result, change))).collect();
+        let shared =
+            commands.chain(coverage.chain(complexity).map(|result| RunCheck::new(result, &suspects))).collect();
         Self { evidence, terms, changes, project_tests: project.tests(), shared }
     }
 

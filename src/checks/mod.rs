@@ -8,7 +8,6 @@ mod debt;
 mod dependencies;
 mod drift;
 mod files;
-pub mod intent;
 mod judge;
 mod links;
 mod lint;
@@ -17,8 +16,10 @@ mod requirements;
 mod scope;
 pub mod strength;
 mod stubs;
+mod suspects;
 mod tests;
 
+pub use crate::change::intent;
 pub use attribution::RunCheck;
 pub use command::check as command_check;
 pub use complexity::covered_files;

@@ -17,6 +17,7 @@ mod mutation;
 mod ownership;
 pub mod pattern;
 mod problem;
+mod promise;
 mod record;
 mod removal;
 mod rule;

@@ -10,6 +10,8 @@ use super::{LineSet, Stub};
 pub struct OwnedCode {
     /// A removed file is here too, with no line.
     pub files: BTreeMap<String, OwnedFile>,
+    /// The functions in files that it shares which are other tasks', by file and lines.
+    pub left_to_others: Vec<(String, RangeInclusive<u32>)>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -157,7 +157,7 @@ rules! {
         remedy: "Remove the cause that the message names.",
     }
     MissingFile = "missing_file", Files, Fails {
-        meaning: "A declared file does not exist. A path that is only a hint fails at `full`, and is minor below it.",
+        meaning: "A declared file does not exist. A hint is minor, but fails at `full` if it is a field, or source that the task says it writes.",
         example: "src/cart.py does not exist",
         remedy: "Write the file, or correct its path in the task.",
     }

@@ -226,3 +226,23 @@ fn two_hundred_tasks_with_one_problem_fit_on_a_screen() {
     }
     insta::assert_snapshot!("one_project_check", project.run(&["--all", "--no-write"]).exits(1).steady());
 }
+
+#[test]
+fn a_finding_in_lines_that_tasks_share_holds_them_and_fails_none() {
+    let list = "- [ ] T001 Add tax() in src/shop.py\n- [ ] T002 Add fee() in src/shop.py\n";
+    let code = "import os\n\n\ndef tax():\n    return 1\n\n\ndef fee():\n    return 2\n";
+    let project = with_debt(LINT).file(LIST, list).branch().file(LIST, list.replace("[ ]", "[x]"));
+    project.write("src/shop.py", code.replace("os", "os  # TYPO"));
+    assert_eq!(project.verify(&["--since", "main"]).exits(1).results(), ["skipped", "skipped"]);
+    assert!(!project.read(LIST).contains("[ ]"));
+    project.write("src/shop.py", code.replace('2', "2  # TYPO"));
+    assert_eq!(project.verify(&SINCE).exits(1).results(), ["skipped", "fail"]);
+}
+
+#[test]
+fn a_task_that_was_done_before_is_not_blamed_for_what_a_new_one_adds_to_its_tests() {
+    let list = "- [x] T001 Add src/test_a.py\n- [ ] T002 Do the work\n";
+    let project = with_debt(LINT).file(LIST, list).file("src/test_a.py", "a = 1\n").branch();
+    let project = project.file(LIST, list.replace("[ ]", "[x]")).file("src/test_a.py", "a = 1\nb = 2  # TYPO\n");
+    assert_eq!(project.verify(&SINCE).exits(1).results(), ["skipped", "skipped"]);
+}

@@ -29,6 +29,8 @@ pub struct Lab<'a> {
     pub linked: BTreeSet<TestPosition>,
     /// `--fail-fast` has ended the run.
     pub is_stopped: bool,
+    /// A check of the project fails the run, so no task can pass, however strong its tests are.
+    pub is_held: bool,
     pub pool: &'a Pool<'a>,
     pub fates: Fates,
     /// By job: the tests that were seen to pass in a copy, before mutants were tried on them.
@@ -58,6 +60,7 @@ impl<'a> Lab<'a> {
             steps.chain(work.compared_steps(session)).map(|step| (step.job, step)).collect();
         let has_passed = |step: &Step| command_check(*step, &observations[step.job]).result == CheckOutcome::Pass;
         let has_failure = || jobs.iter().zip(observations).any(|(job, seen)| job.required && !seen.exited_zero());
+        let holds = |step: &Step| command_check(*step, &observations[step.job]).blocks() && !is_excused(step);
         Self {
             change: session.change.as_ref(),
             test_files: session.change.as_ref().map(TestFiles::new),
@@ -70,6 +73,7 @@ impl<'a> Lab<'a> {
                 .collect(),
             linked: BTreeSet::new(),
             is_stopped: session.options.fail_fast && !session.excuses_old_problems() && has_failure(),
+            is_held: work.plan.project.commands.iter().any(holds),
             pool,
             fates,
             controlled: Mutex::default(),

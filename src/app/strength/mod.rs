@@ -52,7 +52,7 @@ impl Lab<'_> {
             exercise.raising = Some(self.raise(share));
         }
         // Code that no test runs has one fault, and the other trials would only repeat it.
-        if !exercise.ran_no_function() {
+        if !exercise.ran_no_function() && !self.is_held {
             let prepare_proof = || share.demands.proves.then(|| self.prepare_proof(share, &exercise));
             // The proof is judged after the mutants, since their control can serve it too.
             strength.mutation = self.pool.join(|| self.mutate(share, &exercise), prepare_proof).0;

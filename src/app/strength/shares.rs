@@ -1,12 +1,12 @@
 //! Divides the code among those who answer for it, and says what is to be found out about each share.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::app::session::Session;
-use crate::change::{Change, whole_file};
-use crate::checks::intent;
+use crate::change::{Change, intent, whole_file};
 use crate::config::Level;
 use crate::lang::{is_test_file, shell};
 use crate::model::{CheckKind, Depth, MutationCheck, OwnedCode, OwnedFile, Task, TaskFiles, TaskKey};
@@ -96,7 +96,8 @@ fn tests<'a>(planned: &Planned<'a>) -> impl Iterator<Item = Step<'a>> {
 }
 
 fn select<'p>(code: &BTreeMap<String, OwnedFile>, paths: impl Iterator<Item = &'p String>) -> OwnedCode {
-    OwnedCode { files: paths.filter_map(|path| Some((path.clone(), code.get(path)?.clone()))).collect() }
+    let files = paths.filter_map(|path| Some((path.clone(), code.get(path)?.clone()))).collect();
+    OwnedCode { files, ..OwnedCode::default() }
 }
 
 fn whole_files<'p>(session: &Session, paths: impl Iterator<Item = &'p String>) -> BTreeMap<String, OwnedFile> {
@@ -162,10 +163,10 @@ struct Owners<'a> {
     known: HashMap<*const BTreeSet<String>, (Arc<OwnedCode>, Vec<Claim<'a>>)>,
 }
 
-/// A changed function, by its file and first line, and the tasks that own the file and name the function.
+/// A changed function, by its file and lines, and the tasks that own the file and name the function.
 struct Claim<'a> {
     file: String,
-    line: u32,
+    lines: RangeInclusive<u32>,
     by: Vec<&'a Task>,
 }
 
@@ -186,7 +187,8 @@ impl<'a> Owners<'a> {
         }
         let mut own = OwnedCode::clone(code);
         for claim in others {
-            own.files.entry(claim.file.clone()).and_modify(|file| give_up(file, claim.line));
+            own.files.entry(claim.file.clone()).and_modify(|file| give_up(file, &claim.lines));
+            own.left_to_others.push((claim.file.clone(), claim.lines.clone()));
         }
         own.files.retain(|_, file| !file.is_part || !file.functions.is_empty());
         own.into()
@@ -198,14 +200,13 @@ impl<'a> Owners<'a> {
         let claims = code.functions().map(|(file, function)| {
             let naming = owners.iter().filter(|(_, named)| named.has(&function.name)).map(|(task, _)| *task);
             let by = naming.filter(|task| self.change.of(task).owned.contains(file)).collect();
-            Claim { file: file.clone(), line: *function.lines.start(), by }
+            Claim { file: file.clone(), lines: function.lines.clone(), by }
         });
         claims.filter(|claim| !claim.by.is_empty()).collect()
     }
 }
 
-fn give_up(file: &mut OwnedFile, first_line: u32) {
-    let Some(lines) = file.function_at(first_line).map(|function| function.lines.clone()) else { return };
+fn give_up(file: &mut OwnedFile, lines: &RangeInclusive<u32>) {
     file.functions.retain(|function| !lines.contains(function.lines.start()));
     file.lines.retain(|line| !lines.contains(line));
     file.stubs.retain(|stub| !lines.contains(&stub.line));

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::change::Change;
-use crate::checks::intent;
+use crate::change::{Change, intent};
 use crate::model::{Finding, Rule, Severity, Strength, Task};
 
 /// What a change did besides editing lists and specs.

@@ -1,7 +1,6 @@
 //! What is asked of the owner of some lines, and what spares it a failure.
 
-use crate::change::Change;
-use crate::checks::intent;
+use crate::change::{Change, intent};
 use crate::config::{Config, Level};
 use crate::model::{ChangedCoverageCheck, CheckResult, Finding, MutationCheck, Percent, Place, Rule, Severity, Task};
 

@@ -146,3 +146,19 @@ fn the_guard_lets_openspec_archive_a_change() {
 
     assert_eq!(project.verify(&["--since", "main"]).exits(0).project_check("guard")["result"], "pass");
 }
+
+#[test]
+fn at_full_a_path_in_prose_fails_only_as_source_that_the_task_says_it_writes() {
+    for (words, result) in [
+        ("Add the fee in shop/fee.py", "fail"),
+        ("shop/fee.py に手数料を実装", "fail"),
+        ("Charge a fee\n  - Create `fee.py`", "fail"),
+        ("Write to `todo.tmp.json` first, and then rename it", "pass_with_issues"),
+        ("Add an export, e.g. to out/report.py", "pass_with_issues"),
+        ("Add the fee in shop/fee.py or beside the tax", "pass_with_issues"),
+        ("Load plugins\n  - A user may put hooks.py beside the list", "pass_with_issues"),
+    ] {
+        let project = branched().file(LIST, format!("- [x] T001 {words} (FR-001)\n"));
+        assert_eq!(project.verify(&["--level", "full"]).task("T001")["result"], result, "{words}");
+    }
+}

@@ -83,3 +83,22 @@ fn changed_coverage_counts_only_the_changed_lines() {
         "skipped"
     );
 }
+
+#[test]
+fn a_task_that_asks_for_no_code_is_not_graded_by_the_lines_of_others() {
+    let titles = ["Add the tax", "Update the README", "Add some examples of use to docs/use.md", "Run all tests"];
+    let Some(project) = shop(&titles) else { return };
+    let run = with_tax(project, TAX_TEST).file("docs/use.md", "Call it.\n").verify(&SINCE).exits(0);
+    assert_eq!(["T001", "T002", "T003", "T004"].map(|id| grade(&run, id)), ["proven", "suite", "suite", "suite"]);
+    assert_ne!(run.task("T001")["shared"], true);
+}
+
+#[test]
+fn no_proof_or_mutant_is_tried_while_a_project_check_holds_the_tasks() {
+    let settings = json!({"level": "full", "checks": {"lint": "false"}});
+    let Some(project) = shop_with(settings, &["Add the tax in shop.py"]) else { return };
+    let run = with_tax(project, TAX_TEST).verify(&SINCE).exits(1);
+    let task = run.task("T001");
+    let is_trial = |check: &Value| check["name"] == "proof" || check["name"] == "mutation";
+    assert!(task["result"] == "skipped" && !task["checks"].as_array().unwrap().iter().any(is_trial), "{task:#}");
+}

@@ -15,6 +15,7 @@ const TIDYING: &str = "refactor refactors refactoring refactored tidy tidies cle
                        optimize optimise optimization speed speedup faster perf performance";
 const REMOVING: &str = "remove removes removing removal delete deletes deleting drop drops retire revert deprecate";
 const PROSE: &str = "document documentation docs doc readme changelog describe guide tutorial comments docstrings";
+const ONLY_PROSE: &str = "documentation docs readme changelog";
 const TESTING: &str = "test tests";
 const SETTING_UP: &str = "config configuration configure setup install dependency dependencies directory \
                           directories folder folders structure workflow ci schema migration style styles css";
@@ -49,9 +50,25 @@ pub fn names_source(task: &Task) -> bool {
 /// It is about prose or tests, and names no source.
 pub fn is_beside_the_code(task: &Task) -> bool {
     let words = words(task);
-    let joins_two_jobs = words.iter().any(|word| word == "and" || word == "with");
-    let opening = first(&words, if joins_two_jobs { 2 } else { 4 });
-    !names_source(task) && (any_of(PROSE, opening) || any_of(TESTING, opening))
+    !names_source(task) && (any_of(PROSE, opening(&words)) || any_of(TESTING, opening(&words)))
+}
+
+/// It asks for no code and for no test. `edits_only_prose` says so of the changed files that it names.
+pub fn only_asks_for_prose(task: &Task, edits_only_prose: bool) -> bool {
+    let words = words(task);
+    let says_so = any_of("document describe", first(&words, 1)) || any_of(ONLY_PROSE, opening(&words));
+    let has_it_in_title = task.paths().any(|path| task.title.contains(&path.text));
+    !task.paths().any(|path| is_source(&path.text))
+        && (says_so || (edits_only_prose && has_it_in_title && !joins_two_jobs(&words)))
+}
+
+fn joins_two_jobs(words: &[String]) -> bool {
+    any_of("and with", words)
+}
+
+/// The words that say what the task is about.
+fn opening(words: &[String]) -> &[String] {
+    first(words, if joins_two_jobs(words) { 2 } else { 4 })
 }
 
 pub fn asks_for_code(task: &Task) -> bool {
