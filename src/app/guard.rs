@@ -62,7 +62,8 @@ pub fn run(session: &Session, work: &Work, lab: &Lab) -> Option<Guarded> {
 fn by_task(concerns: &[Concern], work: &Work, change: &crate::change::Change) -> HashMap<TaskKey, Finding> {
     let mut by_task: HashMap<TaskKey, Vec<usize>> = HashMap::new();
     let mut by_file: HashMap<&String, Vec<usize>> = HashMap::new();
-    for (at, concern) in concerns.iter().enumerate() {
+    // The task's own check `change` says what is missing of its work.
+    for (at, concern) in concerns.iter().enumerate().filter(|(_, it)| it.finding.rule != Rule::UntouchedFiles) {
         match (concern.task, &concern.finding.file) {
             (Some(task), _) => by_task.entry(task.key()).or_default().push(at),
             (None, Some(file)) => by_file.entry(file).or_default().push(at),

@@ -202,7 +202,9 @@ impl Change {
         let owned = union(tasks.iter().map(|task| &self.of(task).owned));
         let is_covered = |path: &String| owned.contains(path) || (!owned.is_empty() && is_test_file(path));
         let mut strays = self.unnamed(tasks.iter().copied());
-        strays.retain(|path| !is_covered(path) && !self.describes_work(path));
+        // Any task may leave a note. Plain text is as often data.
+        let is_note = |path: &String| reads::is_for_people(path) && !is_source(path) && !path.ends_with(".txt");
+        strays.retain(|path| !is_covered(path) && !self.describes_work(path) && !is_note(path));
         strays
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::suspects::{Places, Suspects, has_in_earnest};
+use super::suspects::{Places, Suspects};
 use crate::change::Change;
 use crate::model::{
     CheckOutcome, CheckResult, Finding, Observation, Rule, Severity, Task, TaskFiles, TaskKey, TestOutcome, TestRun,
@@ -17,12 +17,10 @@ pub struct RunCheck {
 }
 
 enum Blame {
-    ByPlace {
-        /// Any task that has one of these files is blamed.
-        files: HashSet<String>,
-        /// The tasks into whose lines the change brought a finding, each with the file.
-        owners: HashMap<TaskKey, String>,
-    },
+    /// With no base, any task that has one of these files is blamed.
+    ByFile(HashSet<String>),
+    /// The tasks that alone answer for a place of the failure, each with the file.
+    ByOwner(HashMap<TaskKey, String>),
     /// What it has to say to each task that it concerns.
     ByTask(HashMap<TaskKey, Finding>),
 }
@@ -30,22 +28,16 @@ enum Blame {
 impl RunCheck {
     /// It blames by the places of its findings.
     pub fn new(result: CheckResult, suspects: &Suspects) -> Self {
-        let (mut files, mut changed) = (HashSet::new(), Places::new());
-        // Beside old findings, the others are known to be new, wherever they are.
-        let was_compared = result.findings.iter().any(|finding| finding.old);
-        for finding in result.findings.iter().filter(|it| !it.old && (it.is_critical() || !result.required)) {
-            let Some(file) = &finding.file else { continue };
-            match suspects.change.filter(|_| finding.rule == Rule::LintFinding) {
-                Some(change) if was_compared || is_on_a_changed_line(finding, file, change) => {
-                    changed.entry(file.clone()).or_default().insert(finding.line);
-                }
-                Some(_) => {}
-                None => {
-                    files.insert(file.clone());
-                }
-            }
-        }
-        Self { result, verifies: true, blame: Blame::ByPlace { files, owners: suspects.sole_owners(&changed) } }
+        let places = places_of_findings(&result, suspects.change);
+        Self::at(places, result, suspects)
+    }
+
+    fn at(places: Places, result: CheckResult, suspects: &Suspects) -> Self {
+        let blame = match suspects.change {
+            Some(change) => Blame::ByOwner(suspects.sole_owners(&places, change)),
+            None => Blame::ByFile(places.into_keys().collect()),
+        };
+        Self { result, verifies: true, blame }
     }
 
     /// It knows which tasks it concerns, and says nothing about their work.
@@ -55,38 +47,31 @@ impl RunCheck {
 
     /// Where the command's failure is not split into findings, it blames by the files that its output names.
     pub fn of_command(result: CheckResult, observation: &Observation, suspects: &Suspects) -> Self {
-        let mut check = Self::new(result, suspects);
-        let result = &check.result;
+        let mut places = places_of_findings(&result, suspects.change);
         let is_split = result.findings.iter().any(|finding| finding.rule == Rule::LintFinding || finding.old);
-        if let Blame::ByPlace { files, owners } = &mut check.blame
-            && result.failed()
-            && !result.blameless
-            && !is_split
-        {
-            let named = named_files(observation, &suspects.evidence.files);
-            match observation.test_run.as_deref().zip(suspects.change) {
-                Some((run, change)) => {
-                    files.extend(places_of_failures(run, named));
-                    let reached = only_file_reached(run, change).map(|file| (file, [None].into()));
-                    owners.extend(suspects.sole_owners(&Places::from_iter(reached)));
-                }
-                None => files.extend(named),
+        if result.failed() && !result.blameless && !is_split {
+            let mut files = named_files(observation, &suspects.evidence.files);
+            if let Some((run, change)) = observation.test_run.as_deref().zip(suspects.change) {
+                files = places_of_failures(run, files);
+                files.extend(only_file_reached(run, change));
+            }
+            for file in files {
+                places.entry(file).or_insert_with(|| [None].into());
             }
         }
-        check
+        Self::at(places, result, suspects)
     }
 
     /// `Skipped` when it holds the task back without blaming it.
-    pub fn on_task(&self, task: &Task, own_files: &[String], change: Option<&Change>) -> CheckResult {
+    pub fn on_task(&self, task: &Task, own_files: &[String]) -> CheckResult {
         let (result, findings) = match &self.blame {
             Blame::ByTask(findings) => self.of_finding(findings.get(&task.key())),
-            Blame::ByPlace { .. } if self.result.is_only_old() => (CheckOutcome::Pass, Vec::new()),
-            Blame::ByPlace { files, owners } if self.result.failed() => {
-                let owned = || owners.get(&task.key());
-                let is_its_own = |file: &&String| change.is_none_or(|change| has_in_earnest(task, file, change));
-                self.of_failure(own_files.iter().filter(|file| files.contains(*file)).find(is_its_own).or_else(owned))
+            _ if self.result.is_only_old() => (CheckOutcome::Pass, Vec::new()),
+            Blame::ByFile(files) if self.result.failed() => {
+                self.of_failure(own_files.iter().find(|file| files.contains(*file)))
             }
-            Blame::ByPlace { .. } => {
+            Blame::ByOwner(owners) if self.result.failed() => self.of_failure(owners.get(&task.key())),
+            _ => {
                 let flaky = self.result.findings.iter().filter(|finding| finding.rule == Rule::Flaky);
                 (self.result.result, flaky.cloned().collect())
             }
@@ -113,6 +98,21 @@ impl RunCheck {
         };
         (outcome, Vec::from_iter(finding.cloned()))
     }
+}
+
+/// Under `--since`, a linter's finding counts only if the change brought it.
+fn places_of_findings(result: &CheckResult, change: Option<&Change>) -> Places {
+    // Beside old findings, the others are known to be new, wherever they are.
+    let was_compared = result.findings.iter().any(|finding| finding.old);
+    let mut places = Places::new();
+    for finding in result.findings.iter().filter(|it| !it.old && (it.is_critical() || !result.required)) {
+        let Some(file) = &finding.file else { continue };
+        let may_be_old = finding.rule == Rule::LintFinding && !was_compared;
+        if !may_be_old || change.is_none_or(|change| is_on_a_changed_line(finding, file, change)) {
+            places.entry(file.clone()).or_default().insert(finding.line);
+        }
+    }
+    places
 }
 
 fn is_on_a_changed_line(finding: &Finding, file: &str, change: &Change) -> bool {

@@ -81,7 +81,7 @@ impl<'a> Judge<'a> {
         if task.rules.needs_command && checked && !backed {
             checks.push(command::no_command());
         }
-        checks.extend(shared.iter().map(|check| check.on_task(task, &subject.files.all, subject.change)));
+        checks.extend(shared.iter().map(|check| check.on_task(task, &subject.files.all)));
         let result = match self.conclude(&checks, checked) {
             Ok(result) => result,
             Err(reason) => return TaskVerdict { checks, ..TaskVerdict::skipped(task, reason) },

@@ -19,9 +19,8 @@ pub struct Suspects<'a> {
 
 impl Suspects<'_> {
     /// Each task that alone answers for one of the places, with the file. A place that several share blames none.
-    pub fn sole_owners(&self, places: &Places) -> HashMap<TaskKey, String> {
+    pub fn sole_owners(&self, places: &Places, change: &Change) -> HashMap<TaskKey, String> {
         let mut owners = HashMap::new();
-        let Some(change) = self.change else { return owners };
         for (file, lines) in places {
             let of_file = self.of_file(file, change);
             for line in lines {
@@ -59,7 +58,7 @@ impl Suspects<'_> {
 }
 
 /// For one of the task's files. "Create `tests/`" does not make a task answer for all that is ever put there.
-pub fn has_in_earnest(task: &Task, file: &String, change: &Change) -> bool {
+fn has_in_earnest(task: &Task, file: &String, change: &Change) -> bool {
     !task.rules.hints_are_prose
         || change.of(task).owned.contains(file)
         || task.paths().any(|path| path.text == *file)

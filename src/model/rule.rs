@@ -312,7 +312,7 @@ rules! {
         remedy: "Add an assertion that tells the two apart.",
     }
     Unnoticed = "unnoticed", Mutation, Fails {
-        meaning: "The change's tests run its lines, but no assertion notices when they are broken or put back.",
+        meaning: "The change's tests run its lines, but no assertion notices when they are broken or put back. Minor if no function changed.",
         example: "the tests noticed none of 6 mutants",
         remedy: "Assert what the changed code returns or does.",
     }

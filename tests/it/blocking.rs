@@ -246,3 +246,14 @@ fn a_task_that_was_done_before_is_not_blamed_for_what_a_new_one_adds_to_its_test
     let project = project.file(LIST, list.replace("[ ]", "[x]")).file("src/test_a.py", "a = 1\nb = 2  # TYPO\n");
     assert_eq!(project.verify(&SINCE).exits(1).results(), ["skipped", "skipped"]);
 }
+
+#[test]
+fn a_crash_in_a_file_that_tasks_share_holds_them_and_fails_none() {
+    if !have("pytest --version") {
+        return;
+    }
+    let list = "- [ ] T001 Start api.py\n- [ ] T002 Finish api.py\n";
+    let project = with_checks(json!({"tests": "pytest"})).file(LIST, list).branch();
+    let project = project.file(LIST, list.replace("[ ]", "[x]")).file("api.py", "1 / 0\n");
+    assert_eq!(project.file("test_api.py", "import api\n").verify(&SINCE).exits(1).results(), ["skipped", "skipped"]);
+}

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Terms;
+use super::proof::alters_behaviour;
 use crate::model::words::{clip, count};
 use crate::model::{
     CheckKind, CheckOutcome, CheckResult, Finding, Mutation, Percent, Reverted, Rule, Strength, Tally, TriedMutant,
@@ -49,7 +50,7 @@ fn unnoticed(strength: &Strength, mutation: &Mutation) -> Option<Finding> {
     let names: Vec<&str> = mutation.changes_tests.iter().take(5).map(|test| test.name.as_str()).collect();
     let message = "tests run the changed lines, but no assertion of theirs notices when those are broken or put back";
     let finding = Finding::new(Rule::Unnoticed, message).with_detail(Some(clip(&names.join(", "), 300)));
-    (mutation.is_unnoticed && !may_need_the_change).then_some(finding)
+    (mutation.is_unnoticed && !may_need_the_change).then(|| finding.minor_unless(alters_behaviour(strength)))
 }
 
 fn survived(mutant: &TriedMutant) -> Finding {

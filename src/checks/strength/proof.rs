@@ -48,7 +48,7 @@ pub fn check(strength: &Strength, terms: &Terms) -> Option<CheckResult> {
 }
 
 /// Where a file's functions are not known, any of them may have changed.
-fn alters_behaviour(strength: &Strength) -> bool {
+pub(super) fn alters_behaviour(strength: &Strength) -> bool {
     strength.code.files.values().any(|file| file.adds_code && (!file.functions.is_empty() || file.unread.is_some()))
 }
 

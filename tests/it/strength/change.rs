@@ -102,3 +102,18 @@ fn no_proof_or_mutant_is_tried_while_a_project_check_holds_the_tasks() {
     let is_trial = |check: &Value| check["name"] == "proof" || check["name"] == "mutation";
     assert!(task["result"] == "skipped" && !task["checks"].as_array().unwrap().iter().any(is_trial), "{task:#}");
 }
+
+#[test]
+fn constants_that_no_test_pins_only_warn() {
+    let Some(project) = shop(&["Add the limits in limits.py"]) else { return };
+    let project = project.file("limits.py", "MOST = 4000\n").file("shop.py", format!("import limits\n{TOTAL}"));
+    let run = project.verify(&SINCE).exits(0);
+    assert!(findings(&run.check("T001", "mutation")).contains(&"minor unnoticed".to_owned()), "{:#}", run.task("T001"));
+}
+
+#[test]
+fn untouched_files_are_told_once_and_notes_are_no_strays() {
+    let Some(project) = shop(&["Extend test_shop.py"]) else { return };
+    let run = project.file("AGENTS.md", "Be brief.\n").run(&SINCE).exits(0).omits("belongs to no selected task");
+    assert_eq!(run.stdout.matches("none of its files changed").count(), 1, "{}", run.stdout);
+}
