@@ -60,6 +60,16 @@ fn only_installed_tools_are_proposed() {
 }
 
 #[test]
+fn a_package_with_a_lock_of_its_own_needs_packages_of_its_own() {
+    let package = json!({"scripts": {"lint": "xo"}, "devDependencies": {"xo": "1"}}).to_string();
+    let project = Project::empty().file("package.json", &package).file("node_modules/.bin/xo", "");
+    let project = project.file("ui/package.json", &package).file("ui/package-lock.json", "{}");
+    init_with(&project, &["npm"], &[]).says("in ui: its packages are not installed");
+
+    assert_eq!(checks(&project), ["lint: npm run lint"]);
+}
+
+#[test]
 fn mypy_checks_the_package_and_ci_installs_the_test_dependencies() {
     let manifest = "[build-system]\n[project.optional-dependencies]\ntest = [\"a\"]\n[tool.mypy]\nstrict = true\n";
     let project =

@@ -34,9 +34,7 @@ impl Toolchain for Node {
     }
 
     fn is_workspace(&self, project: &Subproject) -> bool {
-        let package = Package::of(project);
-        let has_members = package.has_workspaces() || project.has("pnpm-workspace.yaml");
-        has_members && package.script("test").is_some()
+        has_members(project) && Package::of(project).script("test").is_some()
     }
 
     fn dependencies(&self, project: &Subproject) -> Vec<String> {
@@ -55,9 +53,12 @@ impl Toolchain for Node {
         let top = |holder: &Subproject| project.listing.root.join(&holder.folder);
         let holds = |holder: Subproject| ["node_modules", ".pnp.cjs"].iter().any(|n| top(&holder).join(n).exists());
         let needs_packages = package.dependencies().next().is_some() && program != "node";
+        // The packages of the folder above are not those of a lock of its own.
+        let stands_alone = package.has_own_lock() && !project.outward().skip(1).any(|holder| has_members(&holder));
+        let is_installed = if stands_alone { holds(project.clone()) } else { project.outward().any(holds) };
         if !project.can_run(program) {
             Some(format!("{program} is not installed"))
-        } else if needs_packages && !project.outward().any(holds) {
+        } else if needs_packages && !is_installed {
             Some(format!("its packages are not installed; run `{} install`", package.manager))
         } else {
             None
@@ -101,8 +102,7 @@ impl Toolchain for Node {
         });
         let version = pinned.unwrap_or_else(|| "node-version: \"lts/*\"".to_owned());
         // A workspace's members are installed together, from its top.
-        let is_top = |holder: &Subproject| Package::of(holder).has_workspaces() || holder.has("pnpm-workspace.yaml");
-        let top = project.outward().find(is_top).filter(|_| !Package::of(project).has_own_lock());
+        let top = project.outward().find(has_members).filter(|_| !Package::of(project).has_own_lock());
         let top = top.as_ref().unwrap_or(project);
         let install = match Package::of(top).manager {
             "npm" if top.has("package-lock.json") => "npm ci".to_owned(),
@@ -112,6 +112,10 @@ impl Toolchain for Node {
         };
         vec![format!("- uses: actions/setup-node@v6\n  with:\n    {version}"), top.ci_run(&install)]
     }
+}
+
+fn has_members(project: &Subproject) -> bool {
+    Package::of(project).has_workspaces() || project.has("pnpm-workspace.yaml")
 }
 
 fn static_checks(types: Option<String>, lint: Option<String>) -> Commands {
