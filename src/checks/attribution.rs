@@ -18,11 +18,11 @@ pub struct RunCheck {
 
 enum Blame {
     /// With no base, any task that has one of these files is blamed.
-    ByFile(HashSet<String>),
+    Files(HashSet<String>),
     /// The tasks that alone answer for a place of the failure, each with the file.
-    ByOwner(HashMap<TaskKey, String>),
+    Owners(HashMap<TaskKey, String>),
     /// What it has to say to each task that it concerns.
-    ByTask(HashMap<TaskKey, Finding>),
+    Findings(HashMap<TaskKey, Finding>),
 }
 
 impl RunCheck {
@@ -34,15 +34,15 @@ impl RunCheck {
 
     fn at(places: Places, result: CheckResult, suspects: &Suspects) -> Self {
         let blame = match suspects.change {
-            Some(change) => Blame::ByOwner(suspects.sole_owners(&places, change)),
-            None => Blame::ByFile(places.into_keys().collect()),
+            Some(change) => Blame::Owners(suspects.sole_owners(&places, change)),
+            None => Blame::Files(places.into_keys().collect()),
         };
         Self { result, verifies: true, blame }
     }
 
     /// It knows which tasks it concerns, and says nothing about their work.
     pub fn of_tasks(result: CheckResult, findings: HashMap<TaskKey, Finding>) -> Self {
-        Self { result, verifies: false, blame: Blame::ByTask(findings) }
+        Self { result, verifies: false, blame: Blame::Findings(findings) }
     }
 
     /// Where the command's failure is not split into findings, it blames by the files that its output names.
@@ -65,12 +65,12 @@ impl RunCheck {
     /// `Skipped` when it holds the task back without blaming it.
     pub fn on_task(&self, task: &Task, own_files: &[String]) -> CheckResult {
         let (result, findings) = match &self.blame {
-            Blame::ByTask(findings) => self.of_finding(findings.get(&task.key())),
+            Blame::Findings(findings) => self.of_finding(findings.get(&task.key())),
             _ if self.result.is_only_old() => (CheckOutcome::Pass, Vec::new()),
-            Blame::ByFile(files) if self.result.failed() => {
+            Blame::Files(files) if self.result.failed() => {
                 self.of_failure(own_files.iter().find(|file| files.contains(*file)))
             }
-            Blame::ByOwner(owners) if self.result.failed() => self.of_failure(owners.get(&task.key())),
+            Blame::Owners(owners) if self.result.failed() => self.of_failure(owners.get(&task.key())),
             _ => {
                 let flaky = self.result.findings.iter().filter(|finding| finding.rule == Rule::Flaky);
                 (self.result.result, flaky.cloned().collect())
