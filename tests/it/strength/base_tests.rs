@@ -40,3 +40,15 @@ fn a_deleted_test_is_cleared_only_when_it_still_passes_and_new_tests_run_its_lin
         project.verify(&SINCE).exits(code);
     }
 }
+
+#[test]
+fn a_new_skip_on_a_condition_fails_only_when_it_skips() {
+    for (module, found) in [("json", "minor narrowed_test"), ("absent", "critical skipped_test")] {
+        let Some(project) = shop(&[]) else { return };
+        let skip = format!("    @unittest.skipUnless(find_spec('{module}'), 'needs {module}')\n    def test_total");
+        project.write("test_shop.py", tests(&[TOTAL_TEST, ("empty", "self.assertEqual(shop.total([]), 0)")]));
+        project.edit("test_shop.py", "    def test_total", &skip);
+        project.edit("test_shop.py", "import unittest\n", "import unittest\nfrom importlib.util import find_spec\n");
+        assert_eq!(guard(&project, i32::from(module == "absent")), [format!("{found} test_shop.py:8")]);
+    }
+}

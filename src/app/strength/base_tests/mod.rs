@@ -5,6 +5,7 @@ mod deleted;
 mod expectations;
 mod patch;
 mod silenced;
+mod skipped;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -95,6 +96,9 @@ impl Comparison<'_> {
         let on_new_code = if old_tests.is_empty() { None } else { Some(self.run_old_tests(old_tests)?) };
         let old_run = on_new_code.as_ref().and_then(|(_, observation)| observation.tests_of(self.step.check));
         let is_explained = on_new_code.is_none() || old_run.is_some_and(|run| self.is_all_green_today(run));
+        if is_explained {
+            found.cleared.extend(self.clear_skipped(today));
+        }
         let is_accused = self.accusations.iter().any(|finding| finding.rule == Rule::DeletedTest);
         if is_explained && !is_accused && !self.runs_differently() {
             return Ok(());
