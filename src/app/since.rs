@@ -8,8 +8,8 @@ use crate::cache::Store;
 use crate::change::{After, Before, Change};
 use crate::config::Config;
 use crate::error::Result;
-use crate::formats::Source;
-use crate::git::{self, Base};
+use crate::formats::{self, Source};
+use crate::git::{self, Base, Difference};
 use crate::model::words::{PROGRAM, clip, shell_word};
 use crate::model::{Conclusion, Problem, Spec, Task, Verdict};
 use crate::plan::names_task;
@@ -25,6 +25,8 @@ pub struct Earlier {
     spec_folders: Vec<String>,
     /// It read all of its lists with no setting, which a first list in the usual places would end.
     reads_all_lists: bool,
+    /// Today's lists in which the change ticks a task, and which it puts out of the search's sight.
+    archived: Vec<Source>,
 }
 
 impl Earlier {
@@ -41,9 +43,11 @@ impl Earlier {
         }
         earlier.take_in_named(options.spec.as_deref());
         let settings = Config::load(&earlier.tree, None, &mut Vec::new());
-        let before = Before { base, difference, settings, specs: earlier.load_all().specs };
+        let mut specs = earlier.load_all().specs;
+        let archived = ticked_in_archive(project, &earlier, &difference, &mut specs);
+        let before = Before { base, difference, settings, specs };
         let spec_folders = earlier.sources.into_iter().map(|source| source.folder).collect();
-        Ok(Some(Self { before, config: earlier.config, spec_folders, reads_all_lists }))
+        Ok(Some(Self { before, config: earlier.config, spec_folders, reads_all_lists, archived }))
     }
 
     /// A change does not get to switch off its own verification.
@@ -51,6 +55,7 @@ impl Earlier {
         if self.reads_all_lists {
             project.take_in_all();
         }
+        project.sources.extend(self.archived.iter().cloned());
         let config = &mut project.config;
         config.level = config.level.max(self.config.level);
         config.enabled |= self.config.enabled;
@@ -78,11 +83,39 @@ impl Earlier {
     }
 }
 
-/// A change may tick a list that no search finds, or tick one and archive it at once.
+/// By id and title.
+fn claims<'a>(specs: impl IntoIterator<Item = &'a Spec>) -> HashSet<(&'a String, &'a String)> {
+    let done = specs.into_iter().flat_map(|spec| &spec.tasks).filter(|task| task.state.status.claims_done());
+    done.map(|task| (&task.id, &task.title)).collect()
+}
+
+/// `earlier_specs` gains those of them that were in the archive at the base already.
+fn ticked_in_archive(
+    project: &Project,
+    earlier: &Project,
+    difference: &Difference,
+    earlier_specs: &mut Vec<Spec>,
+) -> Vec<Source> {
+    let changed = difference.files.iter().filter(|(_, file)| file.exists).map(|(path, _)| path);
+    let archived = changed.filter(|path| formats::is_archived_spec(path, &project.config));
+    let mut lists: Vec<Source> = archived.filter_map(|path| project.lists.beyond_search(&project.tree, path)).collect();
+    let (done_at_base, mut edited) = (claims(&*earlier_specs), Vec::new());
+    lists.retain(|source| {
+        let now = source.load(&project.tree, &mut Vec::new());
+        let then = earlier.tree.is_file(&source.file).then(|| source.load(&earlier.tree, &mut Vec::new()));
+        let done_there = claims(&then);
+        let is_ticked = claims([&now]).iter().any(|it| !done_at_base.contains(it) && !done_there.contains(it));
+        edited.extend(then.filter(|_| is_ticked));
+        is_ticked
+    });
+    earlier_specs.extend(edited);
+    lists
+}
+
+/// A change may tick a list that no search finds.
 fn claims_beyond_search(project: &Project, change: &Change, specs: &[Spec]) -> Vec<Problem> {
     let is_claim = |task: &&Task| task.state.status.claims_done();
-    let earlier = change.earlier_specs.iter().flat_map(|spec| &spec.tasks).filter(is_claim);
-    let done_at_base: HashSet<(&String, &String)> = earlier.map(|task| (&task.id, &task.title)).collect();
+    let done_at_base = claims(&change.earlier_specs);
     let warning = |source: Source| {
         let is_new = |task: &&Task| !done_at_base.contains(&(&task.id, &task.title));
         let spec = source.load(&project.tree, &mut Vec::new());

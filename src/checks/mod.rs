@@ -19,7 +19,6 @@ mod stubs;
 mod suspects;
 mod tests;
 
-pub use crate::change::intent;
 pub use attribution::RunCheck;
 pub use command::check as command_check;
 pub use complexity::covered_files;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{FORMATS, file_name};
+use super::{FORMATS, file_name, parent};
+use crate::config::Config;
 use crate::lang::folders::holds_installed_packages;
 use crate::workspace::{Tree, map_many};
 
@@ -86,6 +87,14 @@ pub fn is_own_work(tree: &Tree, path: &str) -> bool {
         is_listed(name) || holds_installed_packages(name) || name.contains("template") || is_separate()
     };
     !path.match_indices('/').any(|(at, _)| is_others(&path[..at]))
+}
+
+/// Whether a file lies in the archive of a folder of specs, as OpenSpec's finished changes do.
+pub fn is_archived_spec(path: &str, config: &Config) -> bool {
+    let is_archive = |name: &str| name.trim_start_matches(['_', '.']).to_lowercase().starts_with("archive");
+    let holds_specs = |folder: &str| folder == config.specs_dir || ["specs", "changes"].contains(&file_name(folder));
+    let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
+    folders.any(|folder| is_archive(file_name(folder)) && is_shelved(folder) && holds_specs(parent(folder)))
 }
 
 fn is_listed(name: &str) -> bool {

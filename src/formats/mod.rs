@@ -22,6 +22,7 @@ mod vocabulary;
 
 pub use claude::archive;
 pub use discovery::{Lists, Scope, discover, is_project, source_at};
+pub use folders::is_archived_spec;
 pub use markdown::active_feature;
 
 use std::collections::HashMap;

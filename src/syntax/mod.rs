@@ -1,4 +1,4 @@
-//! Source as a tree or as tokens. It knows no grammar's names for its nodes.
+//! Source as a tree or as tokens. It knows no language, and no grammar's names for its nodes.
 
 mod grammar;
 mod parsed;

@@ -6,11 +6,13 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use big_code_analysis::tree_sitter::Language;
+
 use super::{Grammar, Tree};
 
 const KEPT_TEXT_BYTES: usize = 1 << 20;
 
-type TreeKey = (Grammar, blake3::Hash);
+type TreeKey = (Language, blake3::Hash);
 
 #[derive(Default)]
 struct RecentTrees {
@@ -22,7 +24,7 @@ struct RecentTrees {
 
 /// A new tree is kept only if it `is_shared`.
 pub fn tree(grammar: Grammar, text: &[u8], is_shared: bool, parse: impl FnOnce() -> Option<Tree>) -> Option<Tree> {
-    let key = (grammar, blake3::hash(text));
+    let key = (grammar.language()?, blake3::hash(text));
     if let Some(known) = recent().trees.get(&key) {
         return Some(known.clone());
     }
@@ -49,7 +51,7 @@ impl RecentTrees {
             self.text_bytes -= bytes;
             evicted.extend(self.trees.remove(&oldest));
         }
-        self.trees.insert(key, tree);
+        self.trees.insert(key.clone(), tree);
         self.order.push_back((key, text_bytes));
         self.text_bytes += text_bytes;
         evicted

@@ -68,9 +68,9 @@ impl Language for CFamily {
 
     fn parser(&self, _: &str) -> Option<Parser> {
         Some(Parser::new(match self.0 {
-            Dialect::C => Grammar::C,
-            Dialect::CSharp => Grammar::Csharp,
-            _ => Grammar::Cpp,
+            Dialect::C => Grammar::Own(|| tree_sitter_c::LANGUAGE.into()),
+            Dialect::CSharp => Grammar::Own(|| tree_sitter_c_sharp::LANGUAGE.into()),
+            _ => Grammar::Own(|| tree_sitter_cpp::LANGUAGE.into()),
         }))
     }
 

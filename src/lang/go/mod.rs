@@ -55,7 +55,7 @@ impl Language for Go {
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
-        Some(Parser::new(Grammar::Go))
+        Some(Parser::new(Grammar::Own(|| tree_sitter_go::LANGUAGE.into())))
     }
 
     fn complexity(&self, _: &Parsed, text: &str) -> Support<Vec<Function>> {

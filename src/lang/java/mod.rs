@@ -36,7 +36,7 @@ impl Language for Java {
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
-        Some(Parser::new(Grammar::Java))
+        Some(Parser::new(Grammar::Own(|| tree_sitter_java::LANGUAGE.into())))
     }
 
     fn complexity(&self, _: &Parsed, text: &str) -> Support<Vec<Function>> {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::{JAVASCRIPT, TSX, TYPESCRIPT};
 use crate::syntax::{Grammar, Support, Unsupported};
 
 pub const EXTENSIONS: [&str; 2] = ["vue", "svelte"];
@@ -38,7 +39,7 @@ pub fn program(text: &[u8]) -> Support<(Grammar, Vec<u8>)> {
     }
     blank(&mut program[markup_start..]);
     let is_used = |grammar: &Grammar| blocks.iter().any(|block| block.grammar == *grammar);
-    Ok(([Grammar::Tsx, Grammar::Typescript].into_iter().find(is_used).unwrap_or(Grammar::Javascript), program))
+    Ok(([TSX, TYPESCRIPT].into_iter().find(is_used).unwrap_or(JAVASCRIPT), program))
 }
 
 /// Each line becomes a statement that does nothing, so that a change of markup is not taken for one of layout.
@@ -76,12 +77,12 @@ fn script_blocks(text: &[u8]) -> Support<Vec<ScriptBlock>> {
 
 /// `None` for a block of data.
 fn grammar(attributes: &[u8]) -> Result<Option<Grammar>, String> {
-    let mut grammar = Grammar::Javascript;
+    let mut grammar = JAVASCRIPT;
     for dialect in DIALECT.captures_iter(attributes) {
         match String::from_utf8_lossy(&dialect["name"]).to_lowercase().as_str() {
             "js" | "jsx" | "javascript" | "module" | "babel" => {}
-            "ts" | "typescript" => grammar = Grammar::Typescript,
-            "tsx" => grammar = Grammar::Tsx,
+            "ts" | "typescript" => grammar = TYPESCRIPT,
+            "tsx" => grammar = TSX,
             _ if dialect["key"].eq_ignore_ascii_case(b"type") => return Ok(None),
             other => return Err(format!("scripts in `{other}` are not supported")),
         }

@@ -22,6 +22,10 @@ use crate::model::Function;
 use crate::model::words::clip;
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Step, Support, children};
 
+const JAVASCRIPT: Grammar = Grammar::Own(|| tree_sitter_javascript::LANGUAGE.into());
+const TYPESCRIPT: Grammar = Grammar::Own(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
+const TSX: Grammar = Grammar::Own(|| tree_sitter_typescript::LANGUAGE_TSX.into());
+
 pub const EXTENSIONS: [&str; 11] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "jsm", "jsw", "jsmw"];
 
 pub struct JavaScript;
@@ -55,9 +59,9 @@ impl Language for JavaScript {
 
     fn parser(&self, extension: &str) -> Option<Parser> {
         let grammar = match extension {
-            "ts" | "mts" | "cts" | "jsw" | "jsmw" => Grammar::Typescript,
-            "tsx" => Grammar::Tsx,
-            _ => Grammar::Javascript,
+            "ts" | "mts" | "cts" | "jsw" | "jsmw" => TYPESCRIPT,
+            "tsx" => TSX,
+            _ => JAVASCRIPT,
         };
         let embedded = components::EXTENSIONS.contains(&extension).then_some(components::program as _);
         Some(Parser { grammar, retry: older_syntax::retry, embedded })

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::{JAVASCRIPT, TSX, TYPESCRIPT};
 use crate::syntax::{Grammar, Tree, parse_with};
 
 /// Rough tokens are enough: a rewrite that lands in a template or in JSX text changes no count.
@@ -19,11 +20,11 @@ pub fn retry(grammar: Grammar, text: &[u8]) -> Option<Tree> {
     if rewritten != text {
         return parse_with(grammar, &rewritten);
     }
-    if grammar != Grammar::Javascript {
+    if grammar != JAVASCRIPT {
         return None;
     }
     // The TSX grammar also reads most of Flow's annotations.
-    parse_with(Grammar::Tsx, text).filter(|tree| !tree.root_node().has_error())
+    parse_with(TSX, text).filter(|tree| !tree.root_node().has_error())
 }
 
 fn rewrite(grammar: Grammar, text: &[u8]) -> Vec<u8> {
@@ -55,7 +56,7 @@ fn rewrite(grammar: Grammar, text: &[u8]) -> Vec<u8> {
                 rewritten[token.range()].fill(b'_');
             }
             // An overload that starts with `<T>`, with no semicolon after the one before.
-            (last, b"<", _) if is_indented && grammar == Grammar::Typescript && ends_type(last) => {
+            (last, b"<", _) if is_indented && grammar == TYPESCRIPT && ends_type(last) => {
                 rewritten[token.start() - 1] = b';';
             }
             _ => {}

@@ -46,7 +46,7 @@ impl Language for Other {
     }
 
     fn parser(&self, extension: &str) -> Option<Parser> {
-        grammar(extension).map(|grammar| Parser::new(Grammar::Other(grammar)))
+        grammar(extension).map(|grammar| Parser::new(Grammar::Brought(grammar)))
     }
 
     fn complexity(&self, file: &Parsed, _: &str) -> Support<Vec<Function>> {

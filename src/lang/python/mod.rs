@@ -48,7 +48,7 @@ impl Language for Python {
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
-        Some(Parser { retry: older_syntax::retry, ..Parser::new(Grammar::Python) })
+        Some(Parser { retry: older_syntax::retry, ..Parser::new(Grammar::Own(|| tree_sitter_python::LANGUAGE.into())) })
     }
 
     fn keywords(&self) -> &'static [&'static str] {

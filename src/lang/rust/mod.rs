@@ -27,6 +27,8 @@ use super::{Description, Language};
 use crate::model::{Finding, Function};
 use crate::syntax::{self, Grammar, Node, Parsed, Parser, Support, tokens};
 
+const GRAMMAR: Grammar = Grammar::Own(|| tree_sitter_rust::LANGUAGE.into());
+
 pub struct Rust;
 
 impl Language for Rust {
@@ -56,7 +58,7 @@ impl Language for Rust {
     }
 
     fn parser(&self, _: &str) -> Option<Parser> {
-        Some(Parser::new(Grammar::Rust))
+        Some(Parser::new(GRAMMAR))
     }
 
     fn complexity(&self, _: &Parsed, text: &str) -> Support<Vec<Function>> {

@@ -106,14 +106,27 @@ fn an_openspec_task_may_cite_a_renamed_or_a_standing_requirement() {
 }
 
 #[test]
-fn a_list_that_is_ticked_and_archived_in_one_change_gets_a_warning() {
+fn a_list_that_is_ticked_and_archived_in_one_change_is_checked() {
     let (list, archived) = ("openspec/changes/cart/tasks.md", "openspec/changes/archive/2026-01-02-cart/tasks.md");
-    let project = Project::empty().config(json!({"checks": {"lint": "true"}}));
-    let project = project.file(list, "- [x] 1.1 Sum\n- [ ] 1.2 Tax\n").branch();
+    let project = Project::empty().config(json!({"level": "full", "checks": {"lint": "true"}}));
+    let project = project.file(list, "- [x] 1.1 Sum\n- [ ] 1.2 Add the tax in tax.py\n").branch();
     project.remove(list);
+    let since = ["--since", "main", "--no-write"];
 
-    let project = project.file(archived, "- [x] 1.1 Sum\n- [x] 1.2 Tax\n");
-    project.run(&["--changed"]).exits(0).says("task 1.2 is marked done in a list that is not checked");
-    project.run(&[archived]).exits(0);
+    project.write(archived, "- [x] 1.1 Sum\n- [ ] 1.2 Add the tax in tax.py\n");
+    project.run(&since).exits(0);
+
+    project.edit(archived, "[ ]", "[x]");
+    let run = project.verify(&since).exits(1);
+    assert_eq!((&run.task("1.1")["result"], &run.task("1.2")["result"]), (&json!("skipped"), &json!("fail")));
+}
+
+#[test]
+fn a_tick_in_a_list_beyond_the_search_gets_a_warning() {
+    let list = "docs/plans/2026/cart/tasks.md";
+    let project = Project::empty().config(json!({"checks": {"lint": "true"}}));
+    let project = project.file(list, "- [ ] 1.1 Sum\n").branch().file(list, "- [x] 1.1 Sum\n");
+    project.run(&["--changed"]).exits(0).says("task 1.1 is marked done in a list that is not checked");
+    project.run(&[list]).exits(0);
     project.run(&["--changed"]).exits(0).omits("not checked");
 }

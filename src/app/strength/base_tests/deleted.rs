@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::Comparison;
 use crate::change::Pairs;
-use crate::checks::intent::asks_for_removal;
+use crate::change::intent::asks_for_removal;
 use crate::lang::{self, is_test_file};
 use crate::model::{Finding, LineSet, Rule, TestId, TestOutcome, TestResult, TestRun};
 use crate::trial::{Patch, Trial};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::test_items::marks_test;
-use crate::syntax::{self, Grammar, Node, Parsed, Parser, Tree};
+use crate::syntax::{self, Node, Parsed, Parser, Tree};
 
 /// Deeper modules count as plain code.
 const MAX_DEPTH: usize = 32;
@@ -42,7 +42,7 @@ pub fn with_tests_of(old: &[u8], new: &[u8], is_new_module: &dyn Fn(&str) -> boo
 }
 
 fn parse(text: &[u8]) -> Option<Tree> {
-    Parsed::new("", text.to_vec(), Some(Parser::new(Grammar::Rust))).tree().ok().cloned()
+    Parsed::new("", text.to_vec(), Some(Parser::new(super::GRAMMAR))).tree().ok().cloned()
 }
 
 fn items<'tree>(body: Node<'tree>, text: &[u8]) -> Vec<Item<'tree>> {
