@@ -38,10 +38,14 @@ impl<'a> Results<'a> {
         reports: &'a DeclaredReports<'a>,
         named: Vec<PathBuf>,
     ) -> Self {
-        let inputs = Inputs::new(root, store, reports);
+        // git takes longer to list the files than the index takes to load.
+        let (listed, inputs) = std::thread::scope(|scope| {
+            let inputs = scope.spawn(|| Inputs::new(root, store, reports));
+            (Contents::list(root), inputs.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let contents = unless_failed(listed);
         let (seen, folders) = Default::default();
-        let mut results = Self { root, store, jobs, inputs, named, contents: None, seen, folders, before: Vec::new() };
-        results.list_again();
+        let mut results = Self { root, store, jobs, inputs, named, contents, seen, folders, before: Vec::new() };
         let mut keys = Keys::new(store, root);
         for job in jobs {
             let seen = job.cacheable.then(|| results.look(&job.inputs)).flatten();

@@ -80,8 +80,12 @@ impl<'a> Losses<'a> {
         }
         let runs = |copy: &Test| widest_skip(*copy).is_none_or(|skip| skip.when == When::Marginally);
         let is_emptied = new.case.assertions == 0 && old.case.assertions > 0;
+        let has_moved = |copy: Test| {
+            copy.case.name == old.case.name
+                && (copy.source.path, &copy.case.suite) != (new.source.path, &new.case.suite)
+        };
         let finding = match self.matching.copy_of(old).filter(runs) {
-            Some(copy) if is_emptied || copy.case.name == old.case.name => {
+            Some(copy) if is_emptied || has_moved(copy) => {
                 let message = format!(
                     "test {} is skipped, and {} in {} is taken for it",
                     name(old),

@@ -1,10 +1,11 @@
 //! Python's tests: what pytest and unittest collect by default.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use crate::lang::outline::conditions::skipped_if;
 use crate::lang::outline::{
-    GENERIC, MockTarget, NodeRole, Outline, OutlineRules, ScopeKind, Site, TestCase, When, assertions, calls,
+    GENERIC, Marker, MockTarget, NodeRole, Outline, OutlineRules, ScopeKind, Site, Skip, TestCase, When, assertions,
+    calls,
 };
 use crate::syntax::{self, Node};
 
@@ -189,15 +190,24 @@ fn mocks(site: &Site) -> Option<MockTarget> {
 }
 
 fn finish(outline: &mut Outline, module: Node, text: &[u8]) {
-    drop_redefined(&mut outline.tests);
+    skip_redefined(&mut outline.tests);
     drop_deleted(&mut outline.tests, module, text);
 }
 
-/// Of two definitions of one name, only the last exists.
-fn drop_redefined(tests: &mut Vec<TestCase>) {
-    let mut seen = HashSet::new();
+/// Of two definitions of one name, only the last exists. A mere copy of it, or its other branch, is no loss.
+fn skip_redefined(tests: &mut Vec<TestCase>) {
+    let mut last = HashMap::new();
     tests.reverse();
-    tests.retain(|test| seen.insert((test.suite.clone(), test.name.clone())));
+    tests.retain_mut(|test| {
+        let own = (test.line, test.digest, test.skips.is_empty());
+        let (line, digest, always_runs) = *last.entry((test.suite.clone(), test.name.clone())).or_insert(own);
+        if line == test.line {
+            return true;
+        }
+        let marker = Marker { text: "a later test of the same name".to_owned(), line };
+        test.skips.push(Skip { marker, when: When::Always });
+        digest != test.digest && always_runs
+    });
     tests.reverse();
 }
 
