@@ -47,7 +47,7 @@ use c_family::{CFamily, Dialect};
 use runner::TestRunner;
 
 /// The first that has a file's extension is its language.
-const LANGUAGES: [&dyn Language; 11] = [
+const LANGUAGES: [&dyn Language; 12] = [
     &go::Go,
     &rust::Rust,
     &python::Python,
@@ -56,6 +56,7 @@ const LANGUAGES: [&dyn Language; 11] = [
     &CFamily(Dialect::C),
     &CFamily(Dialect::Cpp),
     &CFamily(Dialect::CSharp),
+    &c_family::ObjectiveC,
     &ruby::RUBY,
     &php::PHP,
     &other::Other,

@@ -1,4 +1,4 @@
-//! Where the strings of Java, C, C++ and C# end.
+//! Where the strings of Java and the C family end.
 
 use super::Dialect;
 use crate::syntax::tokens::Lexicon;
@@ -9,7 +9,7 @@ pub fn lexicon(dialect: Dialect) -> Lexicon {
         Dialect::Java => {
             |text| if text.starts_with(TEXT_BLOCK) { quoted(text, TEXT_BLOCK, true).into() } else { plain(text) }
         }
-        Dialect::C => plain,
+        Dialect::C | Dialect::ObjectiveC => plain,
         Dialect::Cpp => {
             |text| if matches!(text, [b'R' | b'L' | b'u' | b'U', ..]) { cpp_raw(text) } else { plain(text) }
         }

@@ -1,8 +1,11 @@
-//! C, C++ and C#.
+//! C, C++, C# and Objective-C.
 
 mod complexity;
 mod literals;
+mod objective_c;
 mod tools;
+
+pub use objective_c::ObjectiveC;
 
 use super::test_files::{is_camel_case_test, is_snake_case_test};
 use super::tools::Tooling;
@@ -17,6 +20,7 @@ pub enum Dialect {
     C,
     Cpp,
     CSharp,
+    ObjectiveC,
 }
 
 impl Dialect {
@@ -44,6 +48,7 @@ impl Language for CFamily {
             Dialect::C => Description::without_runners("C", "c"),
             Dialect::Cpp => Description::without_runners("C++", "cpp"),
             Dialect::CSharp => Description::without_runners("C#", "cs"),
+            Dialect::ObjectiveC => Description::without_runners("Objective-C", "m"),
         }
     }
 

@@ -5,7 +5,7 @@ mod tools;
 
 use big_code_analysis::LANG;
 
-use super::stubs::{StubKind, StubRules, THROWING, thrown};
+use super::stubs::{PARTLY_KNOWN, StubKind, StubRules, THROWING, thrown};
 use super::test_files::is_camel_case_test;
 use super::tools::Tooling;
 use super::{Description, Language, extension, recovery};
@@ -20,13 +20,12 @@ const WITHOUT_GRAMMAR: &str = "adb ads asm astro bat cbl cl clj cljc cljs cmd co
     swift v vala vb vbs vhd vhdl zig zsh";
 
 const KOTLIN_STUBS: StubRules = StubRules { markers: &["todo("], marker_at: kotlin_marker, ..THROWING };
-const UNKNOWN_STUBS: StubRules = StubRules { are_complete: false, ..THROWING };
 
 pub struct Other;
 
 impl Language for Other {
     fn description(&self) -> Description {
-        Description::without_runners("Kotlin, Groovy, Elixir, Lua, Perl, Tcl, Objective-C, shell", "kt")
+        Description::without_runners("Kotlin, Groovy, Elixir, Lua, Perl, Tcl, shell", "kt")
     }
 
     fn has_extension(&self, extension: &str) -> bool {
@@ -69,7 +68,7 @@ impl Language for Other {
     }
 
     fn stub_rules(&self, extension: &str) -> &'static StubRules {
-        if matches!(extension, "kt" | "kts") { &KOTLIN_STUBS } else { &UNKNOWN_STUBS }
+        if matches!(extension, "kt" | "kts") { &KOTLIN_STUBS } else { &PARTLY_KNOWN }
     }
 }
 

@@ -43,6 +43,8 @@ pub const THROWING: StubRules = StubRules {
     are_complete: true,
 };
 
+pub const PARTLY_KNOWN: StubRules = StubRules { are_complete: false, ..THROWING };
+
 /// A quick test on the bytes, which spares nearly every file a parse.
 pub fn may_have_stubs(file: &Parsed) -> bool {
     let Some(language) = super::of(file.path()) else { return false };

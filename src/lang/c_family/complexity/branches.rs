@@ -1,4 +1,4 @@
-//! Which tokens of Java, C, C++ and C# are branches.
+//! Which tokens of Java and the C family are branches.
 
 use crate::lang::c_family::Dialect;
 use crate::syntax::tokens::{Gap, TokenKind, Tokens};

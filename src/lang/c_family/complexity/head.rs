@@ -21,6 +21,11 @@ pub struct FunctionHead {
 
 impl FunctionHead {
     pub fn read(dialect: Dialect, tokens: &Tokens, range: Range<usize>) -> Self {
+        if dialect == Dialect::ObjectiveC
+            && let Some(method) = Self::of_method(tokens, range.clone())
+        {
+            return method;
+        }
         let mut head = Self::default();
         let mut name: Option<Range<usize>> = None;
         let mut keyword = None;
@@ -32,6 +37,7 @@ impl FunctionHead {
                     head.initializers = Some(part.start).filter(|at| tokens.text(*at) == ":");
                     break;
                 }
+                "(" if keyword == Some(part.start.wrapping_sub(1)) => {}
                 "(" => name = better_name(dialect, tokens, name, parts[..position].last()),
                 _ if is_type_keyword(dialect, tokens, part.start) => {
                     (keyword, name) = (Some(part.start), None);
@@ -47,14 +53,23 @@ impl FunctionHead {
         head.name = name.map(|name| spell(tokens, name));
         head
     }
+
+    /// Objective-C's `- (int)add:(int)a to:(int)b`, which goes by its first word.
+    fn of_method(tokens: &Tokens, range: Range<usize>) -> Option<Self> {
+        let mut rest = tokens.level(range).take_while(|at| tokens.text(*at) != "=");
+        let sign = rest.find(|at| matches!(tokens.text(*at), "-" | "+"))?;
+        let name = rest.find(|at| tokens.at(*at).kind == TokenKind::Word)?;
+        Some(Self { name: Some(tokens.text(name).to_owned()), line: tokens.at(sign).line, ..Self::default() })
+    }
 }
 
 pub fn is_type_keyword(dialect: Dialect, tokens: &Tokens, index: usize) -> bool {
     let is_keyword = match (tokens.text(index), dialect) {
         ("enum", _) => true,
         ("struct", _) => dialect != Dialect::Java,
-        ("class", _) => dialect != Dialect::C,
-        ("union", Dialect::C | Dialect::Cpp) => true,
+        ("class", _) => !matches!(dialect, Dialect::C | Dialect::ObjectiveC),
+        ("union", Dialect::C | Dialect::Cpp | Dialect::ObjectiveC) => true,
+        ("@interface" | "@implementation" | "NS_ENUM" | "NS_OPTIONS", Dialect::ObjectiveC) => true,
         ("namespace", Dialect::Cpp | Dialect::CSharp) => true,
         ("interface" | "@interface", Dialect::Java | Dialect::CSharp) => true,
         // Elsewhere `record` is a plain name.

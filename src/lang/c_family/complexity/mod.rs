@@ -1,4 +1,4 @@
-//! Java, C, C++ and C#. A lambda's branches belong to the function around it, and the methods
+//! Java and the C family. A lambda's branches belong to the function around it, and the methods
 //! of a nested, local or anonymous class stand alone.
 
 mod branches;
@@ -52,7 +52,9 @@ impl Finder<'_> {
                     scope = Scope::Declarations;
                     Some(index)
                 }
-                ";" => Some(index),
+                // Objective-C allows one between a method's head and its body.
+                ";" if self.dialect == Dialect::ObjectiveC && tokens.text(index + 1) == "{" => None,
+                ";" | "@end" => Some(index),
                 ":" if is_access(tokens.before(index).text) => Some(index),
                 "(" | "[" => {
                     self.pending.push((tokens.inside(index), Scope::Value));

@@ -138,3 +138,27 @@ fn the_handlers_of_a_function_try_block_belong_to_it() {
     assert_counts("a.cpp", source, "f:5 g:1");
     assert_eq!(spans("a.cpp", source), [(1, 6), (7, 1)]);
 }
+
+#[test]
+fn objective_c_methods_go_by_their_first_word() {
+    let source = r#"#import "Cart.h"
+typedef NS_ENUM(NSInteger, Kind) { KindA = -1, KindB };
+@interface Cart () <Shop> { int count; }
+- (void)declared:(int)a;
+@end
+static int plain(int a) { return a ?: 1; }
+@implementation Cart (Sums)
++ (instancetype)empty { return [self class]; }
+- (int)add:(int)a
+      then:(void (^)(int))done {
+    for (id item in items) { [self run:^{ if (a && b) {} }]; }
+    @try {} @catch (NSException *e) {}
+    return @"if {".length;
+}
+- (void)ended; { switch (a) { case 1: break; default: break; } }
+- untyped { return @{@"a": @1}; }
+@end
+"#;
+    assert_counts("a.m", source, "plain:2 empty:1 add:5 ended:2 untyped:1");
+    assert_eq!(spans("a.m", source)[2], (9, 6));
+}

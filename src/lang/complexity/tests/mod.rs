@@ -14,7 +14,8 @@ fn complexity(path: &str, text: &[u8]) -> Complexity {
     super::complexity(&crate::lang::parse(path, text))
 }
 
-const MAIN_LANGUAGES: [&str; 10] = ["a.go", "a.rs", "a.py", "a.js", "a.ts", "a.tsx", "a.java", "a.c", "a.cpp", "a.cs"];
+const MAIN_LANGUAGES: [&str; 11] =
+    ["a.go", "a.rs", "a.py", "a.js", "a.ts", "a.tsx", "a.java", "a.c", "a.cpp", "a.cs", "a.m"];
 
 #[track_caller]
 fn functions(path: &str, source: &str) -> Vec<Function> {
@@ -76,7 +77,8 @@ fn broken_source_is_refused_with_its_line() {
 #[test]
 fn a_file_that_cannot_be_read_says_why() {
     let too_large = " ".repeat(MAX_SOURCE_BYTES + 1);
-    let cases: [(&str, &[u8], &str); 4] = [
+    let cases: [(&str, &[u8], &str); 5] = [
+        ("a.m", b"function y = f(x)\n  if x\n    y = c{1};\n  end\nend\n", "not Objective-C"),
         ("a.swift", b"func f() {}", ".swift files are not supported"),
         ("a.go", too_large.as_bytes(), "larger than 4 MiB"),
         ("a.cs", b"\xff\xfec\0l\0", "UTF-16"),
