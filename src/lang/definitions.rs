@@ -1,9 +1,9 @@
 //! The functions of a file, with what tells whether a change altered one.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 
+use super::digest::digest;
 use super::functions::is_function;
 use super::{Parsed, Support, Unsupported, recovery, stubs};
 use crate::syntax::{self, Node, Step};
@@ -17,7 +17,7 @@ pub struct Definition {
     /// With its braces, if it has any, and without a docstring. It may be one expression.
     pub body: Range<usize>,
     pub body_lines: RangeInclusive<u32>,
-    /// Of its syntax, less layout, comments, docstrings and the definitions within it.
+    /// Of its syntax, less what a formatter changes, comments, docstrings and the definitions within it.
     pub digest: u64,
     /// Its body has nothing to test: it is empty, or only refuses as an abstract method does.
     pub only_declares: bool,
@@ -132,71 +132,6 @@ pub(super) fn is_docstring(node: Node) -> bool {
     node.kind() == "expression_statement" && node.named_child_count() == 1 && node.named_child(0).is_some_and(is_string)
 }
 
-/// `names` has each definition of the file by its node's id.
-fn digest(whole: Node, file: &Parsed, names: &HashMap<usize, &str>) -> u64 {
-    let (language, text) = (super::of(file.path()), file.text());
-    let mut hasher = DefaultHasher::new();
-    // The depths of the hashed nodes around the current one. Their number gives the tree's shape.
-    let mut around: Vec<usize> = Vec::new();
-    syntax::walk(whole, |node, ancestors| {
-        while around.pop_if(|depth| *depth >= ancestors.len()).is_some() {}
-        if let Some(name) = names.get(&node.id()).filter(|_| node != whole) {
-            name.hash(&mut hasher);
-            return Step::Over;
-        }
-        if is_docstring(node) || is_layout(node, ancestors, text) {
-            return Step::Over;
-        }
-        if let Some(step) =
-            language.zip(ancestors.last()).and_then(|(language, parent)| language.erasure(node, *parent))
-        {
-            return step;
-        }
-        if node.kind() == "parenthesized_expression" {
-            return Step::Into;
-        }
-        around.len().hash(&mut hasher);
-        if node.child_count() == 0 || node.kind() == "string_content" {
-            hash_token(node, text, &mut hasher);
-            return Step::Over;
-        }
-        node.kind().hash(&mut hasher);
-        around.push(ancestors.len());
-        Step::Into
-    });
-    hasher.finish()
-}
-
-/// What a formatter adds and removes.
-fn is_layout(node: Node, ancestors: &[Node], text: &[u8]) -> bool {
-    let Some(parent) = ancestors.last() else { return false };
-    match node.kind() {
-        "(" | ")" => parent.kind() == "parenthesized_expression",
-        "," => ends_list(&text[node.end_byte()..parent.end_byte()]),
-        ";" => node.end_byte() == parent.end_byte(),
-        "jsx_text" => text[node.byte_range()].trim_ascii().is_empty(),
-        "line_continuation" | "\n" => true,
-        _ => syntax::is_comment(node),
-    }
-}
-
-/// Whether only comments and a closing bracket follow.
-fn ends_list(rest: &[u8]) -> bool {
-    let mut lines = rest.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-    let next = lines.find(|line| !line.is_empty() && !line.starts_with(b"//") && !line.starts_with(b"# "));
-    next.is_some_and(|line| matches!(line, b")" | b"]" | b"}" | b">"))
-}
-
-fn hash_token(token: Node, text: &[u8], hasher: &mut DefaultHasher) {
-    let is_layout: fn(&u8) -> bool = match token.kind() {
-        "string_start" | "string_end" | "\"" | "'" => |byte| matches!(byte, b'"' | b'\''),
-        "jsx_text" => u8::is_ascii_whitespace,
-        _ => |byte| *byte == b'\r',
-    };
-    let kept: Vec<u8> = text[token.byte_range()].iter().copied().filter(|byte| !is_layout(byte)).collect();
-    kept.hash(hasher);
-}
-
 #[cfg(test)]
 mod tests {
     use super::{changed_definitions, definitions};
@@ -249,6 +184,14 @@ mod tests {
                 "function f(a, b) { return g(a.c)[b] }",
                 "function f<T>(a: T, b?: K): V { return g<T>(a!.c as C)[b] }",
             ),
+            (
+                "a.py",
+                "def f(): a, = g('x' 'y', 'it\\'s'); return a, .5",
+                "def f():\n (a,) = g('xy', \"it's\")\n return (a, 0.5)",
+            ),
+            ("a.py", "def f(): g(f'{a}' '{', br'\\d', 0xff)", "def f(): g(f'{a}{{', rb'\\d', 0xFF)"),
+            ("a.py", "@property\ndef f(a, b=1): c = a", "@property\ndef f(a: A, b: int = 1) -> None: c: A = a"),
+            ("a.jsx", "function f() { g(a => <b>x <i/></b>) }", "function f() { g((a) => (<b>\nx{' '}\n<i/></b>)) }"),
             ("a.go", "package a\nfunc F() { g(1) }", "package a\n\n// F.\nfunc F() {\n\tg(\n1,\n)\n}\n"),
             ("a.rs", "fn f() { g(1) }", "/// Doc.\nfn f() {\n    g(\n1, // Why.\n)\n}"),
         ];
@@ -264,6 +207,17 @@ mod tests {
             ("a.py", "def f(): return 'a\\n b'", "def f(): return 'a\\nb'"),
             ("a.py", "def f(): return (a + b) * c", "def f(): return a + b * c"),
             ("a.py", "def f(): pass", "@cache\ndef f(): pass"),
+            ("a.py", "def f(): return a", "def f(): return a,"),
+            ("a.py", "def f(): return a", "def f(): return 'a'"),
+            ("a.py", "def f(): return 1", "def f(): return 1.0"),
+            ("a.py", "def f(): return '{a}'", "def f(): return f'{a}'"),
+            ("a.py", "def f(): return 'a'", "def f(): return b'a'"),
+            ("a.py", "def f(): return '\\n'", "def f(): return r'\\n'"),
+            ("a.py", "def f(): g('a', 'b')", "def f(): g('a' 'b')"),
+            ("a.py", "def f(a: int = 1): pass", "def f(a: int = 2): pass"),
+            ("a.py", "@app.get('/')\ndef f(a: str): pass", "@app.get('/')\ndef f(a: int): pass"),
+            ("a.py", "def f():\n class A(Model): a: str", "def f():\n class A(Model): a: int"),
+            ("a.js", "function f() { g(a => a) }", "function f() { g(([a]) => a) }"),
             ("a.js", "function g() { function f() { a } }", "function g() { function f() { b } }"),
             ("a.js", "function f() { return `a ${b}` }", "function f() { return `b ${b}` }"),
             ("a.ts", "function f(a = 1) { return a as B }", "function f(a = 2) { return a as B }"),

@@ -76,7 +76,7 @@ pub trait Language: Sync {
     fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], is_nested: bool) -> Option<String>;
 
     /// For syntax that is gone before the code runs, and so changes no function: whether what it holds is gone too.
-    fn erasure(&self, _node: Node, _parent: Node) -> Option<Step> {
+    fn erasure(&self, _node: Node, _ancestors: &[Node], _text: &[u8]) -> Option<Step> {
         None
     }
 

@@ -4,6 +4,7 @@ mod basic;
 mod c_family;
 mod complexity;
 mod definitions;
+mod digest;
 pub mod file_names;
 pub mod folders;
 mod functions;

@@ -85,13 +85,15 @@ impl Language for JavaScript {
     }
 
     /// TypeScript's types.
-    fn erasure(&self, node: Node, parent: Node) -> Option<Step> {
+    fn erasure(&self, node: Node, ancestors: &[Node], _: &[u8]) -> Option<Step> {
+        let parent = *ancestors.last()?;
         let is_cast = |it: Node| matches!(it.kind(), "as_expression" | "satisfies_expression" | "non_null_expression");
         let is_mark = node.kind() == "?" && parent.kind() == "optional_parameter";
         if is_mark || runner::places::is_type(node) || (is_cast(parent) && node.start_byte() > parent.start_byte()) {
             return Some(Step::Over);
         }
-        (is_cast(node) || matches!(node.kind(), "required_parameter" | "optional_parameter")).then_some(Step::Into)
+        let is_wrapper = matches!(node.kind(), "formal_parameters" | "required_parameter" | "optional_parameter");
+        (is_cast(node) || is_wrapper).then_some(Step::Into)
     }
 
     /// Vitest's `if (import.meta.vitest) {…}`.

@@ -1,6 +1,7 @@
 //! Python.
 
 mod complexity;
+mod erasure;
 mod linters;
 pub mod mutants;
 mod older_syntax;
@@ -17,7 +18,7 @@ use super::test_files::is_snake_case_test;
 use super::tools::Tooling;
 use super::{Description, Language, recovery};
 use crate::model::Function;
-use crate::syntax::{Grammar, Node, Parsed, Parser, Support, children};
+use crate::syntax::{Grammar, Node, Parsed, Parser, Step, Support, children};
 
 pub struct Python;
 
@@ -65,6 +66,10 @@ impl Language for Python {
 
     fn function_name(&self, function: Node, ancestors: &[Node], text: &[u8], _: bool) -> Option<String> {
         Some(complexity::name(function, ancestors, text))
+    }
+
+    fn erasure(&self, node: Node, ancestors: &[Node], text: &[u8]) -> Option<Step> {
+        erasure::erasure(node, ancestors, text)
     }
 
     fn toolchain(&self) -> Option<&'static dyn Toolchain> {
