@@ -12,7 +12,7 @@ const MAKING: &str = "add implement create write build introduce define extend s
 const CHANGING: &str = "fix update change replace handle enable modify move rename convert migrate refactor return";
 const TIDYING: &str = "refactor refactors refactoring refactored tidy tidies cleanup cleanups clean simplify simplifies \
                        restructure reorganize reorganise rename extract deduplicate dedupe reformat modernize \
-                       optimize optimise optimization speed speedup faster perf performance";
+                       optimize optimise optimization speed speedup faster perf performance typo typos";
 const REMOVING: &str = "remove removes removing removal delete deletes deleting drop drops retire revert deprecate";
 const PROSE: &str = "document documentation docs doc readme changelog describe guide tutorial comments docstrings";
 const ONLY_PROSE: &str = "documentation docs readme changelog";
@@ -83,7 +83,8 @@ pub fn asks_for_code(task: &Task) -> bool {
 pub fn keeps_behaviour(task: &Task) -> bool {
     let words = words(task);
     let is_typed = task.kind.as_ref().is_some_and(|kind| any_of(TIDYING, std::slice::from_ref(kind)));
-    let is_chore = ["chore:", "chore(", "style:", "style("].iter().any(|prefix| task.title.starts_with(prefix));
+    let is_chore = any_of("chore ci", first(&words, 1))
+        || ["build:", "build(", "style:", "style("].iter().any(|prefix| task.title.starts_with(prefix));
     is_typed || is_chore || (any_of(TIDYING, &words) && !any_of(MAKING, first(&words, 1)))
 }
 
@@ -140,8 +141,10 @@ mod tests {
                 "Clean up imports",
                 "Minor cleanups",
                 "chore: be strict",
+                "CI: add a linter",
+                "Fix typos",
             ],
-            &["Add a performance report", "Fix the total"],
+            &["Add a performance report", "Fix the total", "Build the cart"],
         );
     }
 

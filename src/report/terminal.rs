@@ -194,6 +194,7 @@ fn findings_replace_output(check: &CheckResult) -> bool {
     match check.kind {
         CheckKind::Lint | CheckKind::Types => has(Rule::LintFinding),
         CheckKind::Tests => has(Rule::FailedTest) && !has(Rule::RunCutShort) && !has(Rule::Timeout),
+        CheckKind::Proof => has(Rule::ProvesNothing),
         _ => false,
     }
 }

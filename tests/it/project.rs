@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 pub use crate::run::Run;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_autospec");
+/// What a run that measures these very tests has set.
+const INSTRUMENTS: [&str; 5] = ["GOENV", "NODE_OPTIONS", "PHP_INI_SCAN_DIR", "PYTHONPATH", "SPEC_OPTS"];
 pub const TASKS: &str = "specs/001-demo/tasks.yaml";
 pub const CONFIG: &str = ".autospec/config.yml";
 
@@ -140,10 +142,16 @@ impl Project {
         let mut command = Command::new(program.as_ref());
         for (name, _) in std::env::vars_os() {
             let foreign = ["AUTOSPEC", "GITHUB_", "SPECIFY_", "GIT_", "GOFLAGS", "PYTEST_", "CLICOLOR", "NO_COLOR"];
-            if name == "CI" || foreign.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            if name == "CI"
+                || INSTRUMENTS.iter().any(|it| name == *it)
+                || foreign.iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
+            {
                 command.env_remove(name);
             }
         }
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let programs = std::env::split_paths(&path).filter(|it| !it.to_string_lossy().contains("autospec-verify/kits"));
+        command.env("PATH", std::env::join_paths(programs).unwrap());
         command.current_dir(&self.root).stdin(Stdio::null()).env("OUT", &self.outside);
         command.env("XDG_CONFIG_HOME", self.outside.join("config")).env("XDG_CACHE_HOME", self.outside.join("cache"));
         command.env("GOCACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("go-build"));

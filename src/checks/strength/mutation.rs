@@ -49,7 +49,10 @@ fn unnoticed(strength: &Strength, mutation: &Mutation) -> Option<Finding> {
     });
     let names: Vec<&str> = mutation.changes_tests.iter().take(5).map(|test| test.name.as_str()).collect();
     let message = "tests run the changed lines, but no assertion of theirs notices when those are broken or put back";
-    let finding = Finding::new(Rule::Unnoticed, message).with_detail(Some(clip(&names.join(", "), 300)));
+    let has_kills = mutation.survivors().count() < mutation.tried.len();
+    let aside = if has_kills { "; a kill by a crash or by an older test does not count" } else { "" };
+    let finding =
+        Finding::new(Rule::Unnoticed, [message, aside].concat()).with_detail(Some(clip(&names.join(", "), 300)));
     (mutation.is_unnoticed && !may_need_the_change).then(|| finding.minor_unless(alters_behaviour(strength)))
 }
 

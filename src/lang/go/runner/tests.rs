@@ -72,7 +72,10 @@ impl Module {
     }
 
     fn by_hand(&self, line: &str) -> Output {
-        Command::new("bash").args(["-c", line]).current_dir(&self.root).output().unwrap()
+        let mut command = Command::new("bash");
+        // These tests may themselves be running under the product.
+        super::settings::restore(&mut command);
+        command.args(["-c", line]).current_dir(&self.root).output().unwrap()
     }
 }
 
