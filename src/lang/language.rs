@@ -31,7 +31,7 @@ impl Description {
 
 /// Extensions are in lower case, without their dot.
 pub trait Language: Sync {
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the test that writes the page asks"))]
+    #[cfg_attr(not(test), allow(dead_code, reason = "only the test that writes the page asks"))]
     fn description(&self) -> Description;
 
     fn has_extension(&self, extension: &str) -> bool;
