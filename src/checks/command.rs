@@ -71,6 +71,7 @@ fn fault(check: &CommandCheck, observation: &Observation) -> Option<(Rule, Strin
     Some(match &observation.ending {
         Ending::Cancelled => return None,
         Ending::TimedOut => timed_out(),
+        Ending::OutOfMemory => (Rule::Signal, "was stopped before it filled the machine's memory".to_owned()),
         Ending::NotStarted(why) => (Rule::NotStarted, format!("could not start: {why}")),
         Ending::Exited(127) => {
             (Rule::NotStarted, "could not start: a program was not found (exit 127); install it".to_owned())

@@ -11,7 +11,7 @@ use super::transcript::Transcript;
 use crate::lang::runner::{Instruments, Request, nothing_measured};
 use crate::measure;
 use crate::model::{Ending, Job, NoCoverage, Observation, TestRun};
-use crate::sys::{process, spawn};
+use crate::sys::{MemoryWatch, process, spawn};
 
 pub fn observe(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> Observation {
     let mut attempts = 1;
@@ -48,11 +48,14 @@ fn attempt(job: &Job, root: &Path, stop: &dyn Fn() -> bool) -> std::io::Result<O
     let mut names = wants.names.then(Names::default);
     let mut transcript = wants.diagnostics.then(Transcript::default);
     let (child, pipe) = spawn::spawn(instruments.map_or(command, Instruments::command), &cwd)?;
-    let (ending, duration) = process::supervise(child, pipe, job.timeout, stop, &mut |chunk| {
+    let memory = job.memory_limit.map(|limit| MemoryWatch::new(&child, limit));
+    let is_too_large = || memory.as_ref().is_some_and(MemoryWatch::is_exceeded);
+    let (ending, duration) = process::supervise(child, pipe, job.timeout, &|| stop() || is_too_large(), &mut |chunk| {
         output.push(chunk);
         transcript.iter_mut().for_each(|transcript| transcript.push(chunk));
         names.iter_mut().for_each(|names| lines.push(chunk, &mut |line| names.line(line)));
     });
+    let ending = if ending == Ending::Cancelled && is_too_large() { Ending::OutOfMemory } else { ending };
     names.iter_mut().for_each(|names| lines.flush(&mut |line| names.line(line)));
 
     let passed = ending == Ending::Exited(0);
@@ -121,4 +124,35 @@ impl<'a> Reports<'a> {
 
 fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).ok()?.modified().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Command, Wants};
+
+    fn ending(line: &str, memory_limit: u64) -> Ending {
+        let job = Job {
+            command: Command { line: line.to_owned(), cwd: ".".to_owned(), env: Default::default() },
+            wants: Wants::default(),
+            stage: 0,
+            timeout: Duration::from_secs(120),
+            memory_limit: Some(memory_limit),
+            retries: 0,
+            serial: false,
+            required: true,
+            inputs: None,
+            cacheable: false,
+        };
+        observe(&job, Path::new("/"), &|| false).ending
+    }
+
+    #[test]
+    fn a_job_is_stopped_when_a_process_below_it_passes_the_memory_limit() {
+        // `tail` keeps an unfinished line.
+        let holding =
+            |seconds: u32| format!("{{ head -c 60000000 /dev/zero; sleep {seconds}; }} | tail -n 1 >/dev/null");
+        assert_eq!(ending(&holding(100), 30 << 20), Ending::OutOfMemory);
+        assert_eq!(ending(&holding(1), 1 << 30), Ending::Exited(0));
+    }
 }

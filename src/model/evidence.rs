@@ -19,6 +19,8 @@ pub struct Job {
     /// A job starts when those of every lower stage have ended.
     pub stage: u64,
     pub timeout: Duration,
+    /// It is stopped when one of its processes holds more bytes. Only our own experiments have one.
+    pub memory_limit: Option<u64>,
     pub retries: u32,
     pub serial: bool,
     /// Some check that names it must pass.
@@ -58,6 +60,8 @@ pub enum Ending {
     Exited(i32),
     Signalled(i32),
     TimedOut,
+    /// It passed its job's memory limit.
+    OutOfMemory,
     NotStarted(String),
     /// The run stopped first.
     #[default]

@@ -1,25 +1,39 @@
-//! Finds the processes that have left a command's group, as `timeout` and test runners make theirs do.
+//! Finds a command's processes, also those that have left its group, as `timeout` and test runners make theirs do.
 
 use std::process::{Command, Stdio};
 
 use rustix::process::Pid;
 
+use super::usage::setting;
+
 struct Kin {
     pid: i32,
     parent: i32,
     group: i32,
+    resident_bytes: u64,
 }
 
 /// Those that descend from a member of the leader's group, and are outside it.
 pub fn outside_group(leader: Pid) -> Vec<Pid> {
+    let outside = family(leader).into_iter().filter(|kin| kin.group != leader.as_raw_pid());
+    outside.filter_map(|kin| Pid::from_raw(kin.pid)).collect()
+}
+
+/// The memory of the largest one. A sum would count the pages that they share many times.
+pub fn most_resident_bytes(leader: Pid) -> u64 {
+    family(leader).iter().map(|kin| kin.resident_bytes).max().unwrap_or(0)
+}
+
+/// The members of the leader's group, and all that descend from them.
+fn family(leader: Pid) -> Vec<Kin> {
     let all = if cfg!(target_os = "linux") { from_proc() } else { from_ps() };
-    let (members, mut others): (Vec<Kin>, Vec<Kin>) = all.into_iter().partition(|kin| kin.group == leader.as_raw_pid());
-    let mut parents: Vec<i32> = members.iter().map(|member| member.pid).collect();
-    let mut found = Vec::new();
+    let (mut found, mut others): (Vec<Kin>, Vec<Kin>) =
+        all.into_iter().partition(|kin| kin.group == leader.as_raw_pid());
+    let mut parents: Vec<i32> = found.iter().map(|member| member.pid).collect();
     while let Some(parent) = parents.pop() {
         for child in others.extract_if(.., |kin| kin.parent == parent) {
             parents.push(child.pid);
-            found.extend(Pid::from_raw(child.pid));
+            found.push(child);
         }
     }
     found
@@ -33,17 +47,21 @@ fn from_proc() -> Vec<Kin> {
         let stat = String::from_utf8_lossy(&stat);
         // The name, in parentheses, may hold anything. The state follows it.
         let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(|field| field.parse().ok());
-        Some(Kin { pid, parent: fields.next()??, group: fields.next()?? })
+        let (parent, group) = (fields.next()??, fields.next()??);
+        let pages = fields.nth(18).flatten().and_then(|pages| u64::try_from(pages).ok()).unwrap_or(0);
+        Some(Kin { pid, parent, group, resident_bytes: pages * setting(libc::_SC_PAGESIZE).unwrap_or(0) })
     };
     std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
 }
 
 fn from_ps() -> Vec<Kin> {
-    let columns = ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="];
+    let columns = ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "rss="];
     let Ok(output) = Command::new("ps").args(columns).stdin(Stdio::null()).output() else { return Vec::new() };
     let read = |line: &str| {
         let mut fields = line.split_whitespace().map(|field| field.parse().ok());
-        Some(Kin { pid: fields.next()??, parent: fields.next()??, group: fields.next()?? })
+        let (pid, parent, group) = (fields.next()??, fields.next()??, fields.next()??);
+        let kibibytes = fields.next().flatten().and_then(|size| u64::try_from(size).ok()).unwrap_or(0);
+        Some(Kin { pid, parent, group, resident_bytes: kibibytes << 10 })
     };
     String::from_utf8_lossy(&output.stdout).lines().filter_map(read).collect()
 }
@@ -53,10 +71,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ps_tells_our_parent_and_group() {
+    fn ps_tells_our_parent_group_and_memory() {
         let own = from_ps().into_iter().find(|kin| kin.pid == rustix::process::getpid().as_raw_pid());
         let own = own.expect("`ps` is installed, and lists this process");
         assert_eq!(Pid::from_raw(own.parent), rustix::process::getppid());
         assert_eq!(Pid::from_raw(own.group), Some(rustix::process::getpgrp()));
+        assert!(own.resident_bytes > 1 << 20);
     }
 }

@@ -4,6 +4,7 @@ mod descendants;
 mod files;
 mod folders;
 mod lock;
+mod memory;
 pub mod process;
 mod program;
 mod reaper;
@@ -21,6 +22,7 @@ pub use files::{
 };
 pub use folders::{cache_folder, user_folder};
 pub use lock::lock;
+pub use memory::{MemoryWatch, machine_memory};
 pub use program::write_program;
 pub use stamp::Stamp;
 pub use stdio::{TimedStdin, names_a_stream};

@@ -15,10 +15,13 @@ pub fn usage(process: u32) -> Option<Usage> {
     // The name, in parentheses, may hold anything. It is the second field.
     let fields: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-    // SAFETY: it takes a plain number.
-    let setting = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok().filter(|value| *value > 0);
     Some(Usage {
         cpu_time: Duration::from_millis((field(14)? + field(15)?) * 1000 / setting(libc::_SC_CLK_TCK)?),
         memory_bytes: field(24)? * setting(libc::_SC_PAGESIZE)?,
     })
+}
+
+pub(super) fn setting(name: libc::c_int) -> Option<u64> {
+    // SAFETY: it takes a plain number.
+    u64::try_from(unsafe { libc::sysconf(name) }).ok().filter(|value| *value > 0)
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::{Job, TestId, Wants};
+use crate::sys;
 
 /// A file as a trial has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +36,10 @@ impl Content {
 
 /// By path from the root. `None` removes the file.
 pub type Patch = BTreeMap<String, Option<Content>>;
+
+fn memory_limit() -> Option<u64> {
+    sys::machine_memory().map(|bytes| bytes / 2)
+}
 
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -69,6 +74,12 @@ impl Trial {
 
     pub fn within(mut self, timeout: Duration) -> Self {
         self.job.timeout = timeout;
+        self
+    }
+
+    /// Code that was broken on purpose may allocate for ever, and must not take the machine down.
+    pub fn bounded(mut self) -> Self {
+        self.job.memory_limit = memory_limit();
         self
     }
 

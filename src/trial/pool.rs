@@ -70,7 +70,7 @@ impl<'a> Pool<'a> {
         let digest = trial.digest();
         let answer = self.answers.lock().unwrap_or_else(PoisonError::into_inner).entry(digest).or_default().clone();
         let mut answer = answer.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = &*answer {
+        if let Some(known) = answer.as_ref().filter(|known| !had_less_time(known, trial)) {
             return Ok(known.clone());
         }
         let key = self.memory.as_ref().and_then(|memory| memory.key(&trial.job, &digest, trial.commit.is_some()));
@@ -135,6 +135,10 @@ impl<'a> Pool<'a> {
         }
     }
 
+    pub fn builds_from_nothing(&self) -> bool {
+        self.builds_from_nothing
+    }
+
     pub fn events(&self) -> Events<'a> {
         self.events
     }
@@ -191,6 +195,10 @@ impl<'a> Pool<'a> {
 
 fn joined<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn had_less_time(known: &Observation, trial: &Trial) -> bool {
+    known.ending == Ending::TimedOut && u128::from(known.duration_ms) < trial.job.timeout.as_millis()
 }
 
 fn mentions_collision(observation: &Observation) -> bool {

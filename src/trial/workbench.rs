@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Content;
 use super::scratch::Scratch;
+use super::{Content, memory_limit};
 use crate::exec::observe;
 use crate::lang::runner::{Request, Workbench};
 use crate::model::{Command, Ending, Job, Observation, Wants};
@@ -52,7 +52,7 @@ impl Workbench for Bench<'_> {
             stop_at_first_failure: request.stop_at_first_failure,
             ..Wants::default()
         });
-        let job = Job { command, wants, timeout, retries: 0, ..self.job.clone() };
+        let job = Job { command, wants, timeout, memory_limit: memory_limit(), retries: 0, ..self.job.clone() };
         self.runs.fetch_add(1, Ordering::Relaxed);
         let tick = RefCell::new(tick);
         observe(&job, self.scratch.root(), &|| tick.borrow_mut()() || self.time_left().is_zero())

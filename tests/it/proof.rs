@@ -119,6 +119,21 @@ fn what_shows_nothing_is_unproven_and_says_why() {
 }
 
 #[test]
+fn old_code_that_hangs_is_not_given_the_checks_whole_timeout() {
+    let tests = json!({"command": format!("{NEEDS_IT} || {{ sleep 300; echo waited >>$OUT/log; }}"), "timeout": "1h"});
+    let project = changed(full()).task("T1", block(&["a.py"], tests));
+    assert_proof(&project, "skipped unproven").says("timed out");
+    assert!(project.log().is_empty());
+}
+
+#[test]
+fn old_code_that_was_only_slow_once_is_tried_again() {
+    let slow_once = "test -f $OUT/built || { touch $OUT/built; sleep 300; }";
+    let project = changed(full()).task("T1", block(&["a.py"], format!("{NEEDS_IT} || {{ {slow_once}; false; }}")));
+    assert_proof(&project, "pass");
+}
+
+#[test]
 fn optional_tests_make_an_optional_proof() {
     let project = changed(full()).task("T1", block(&["a.py"], json!({"command": "true", "must_pass": false})));
     let run = project.verify(&SINCE).exits(0);

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Lab;
+use super::lab::patience;
 use crate::app::shard::Shard;
 use crate::exec::Event;
 use crate::lang::{self, tools};
@@ -135,8 +136,7 @@ impl Lab<'_> {
             Ok(control) => control,
             Err((why, _)) => return Ok(Err(why)),
         };
-        let usual_ms = control.duration_ms.max(self.observations[round.step.job].duration_ms);
-        let patience = Duration::from_millis(3 * usual_ms) + Duration::from_secs(5);
+        let patience = patience(&control).max(patience(&self.observations[round.step.job]));
         let tried = self.pool.map(trials, |trial| {
             let Some(text) = self.text_of(&trial.mutant.file).filter(|_| has_time()) else { return Ok(()) };
             let content = Content::text(&trial.mutant.replacement.apply(&text));
@@ -161,7 +161,7 @@ impl Lab<'_> {
 fn fate_of(trial: &MutantTrial, observation: &Observation, control: &Observation) -> Option<Fate> {
     let crash = Fate::Killed { test: None, kind: FailureKind::Crash };
     match observation.ending {
-        Ending::TimedOut => return Some(Fate::TimedOut),
+        Ending::TimedOut | Ending::OutOfMemory => return Some(Fate::TimedOut),
         Ending::Cancelled | Ending::NotStarted(_) => return None,
         Ending::Exited(_) | Ending::Signalled(_) => {}
     }

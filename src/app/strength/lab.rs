@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::Fates;
 use super::shares::Share;
@@ -12,7 +13,7 @@ use crate::checks::command_check;
 use crate::checks::strength::{all_passing, control_holds};
 use crate::model::words::last_lines;
 use crate::model::{
-    CheckOutcome, Evidence, Exercise, Job, Observation, Raising, TestId, TestPosition, TestResult, TestRun,
+    CheckOutcome, Ending, Evidence, Exercise, Job, Observation, Raising, TestId, TestPosition, TestResult, TestRun,
 };
 use crate::plan::Step;
 use crate::trial::{Patch, Pool, Trial};
@@ -45,6 +46,11 @@ pub struct Relied {
     pub tests: BTreeSet<TestPosition>,
     /// They are its own among those of tasks with the same lines, so no others may stand in.
     pub is_closed: bool,
+}
+
+/// How long to wait for a run like this one before it is taken to hang.
+pub(super) fn patience(usual: &Observation) -> Duration {
+    Duration::from_millis(3 * usual.duration_ms) + Duration::from_secs(5)
 }
 
 impl<'a> Lab<'a> {
@@ -98,7 +104,24 @@ impl<'a> Lab<'a> {
     }
 
     pub(super) fn trial(&self, step: Step, patch: Patch) -> Trial {
-        Trial::new(&self.jobs[step.job], patch)
+        Trial::new(&self.jobs[step.job], patch).bounded()
+    }
+
+    /// Runs code that may never end, as the old code of a fixed hang does, without waiting for the check's timeout.
+    pub(super) fn run_broken(&self, step: Step, trial: &Trial) -> io::Result<Arc<Observation>> {
+        let usual = patience(&self.observations[step.job]);
+        // How long the command took in the user's tree says nothing of how long a patch takes to compile.
+        if self.pool.builds_from_nothing() || usual >= trial.job.timeout {
+            return self.pool.run(trial);
+        }
+        let observation = self.pool.run(&trial.clone().within(usual))?;
+        if observation.ending != Ending::TimedOut {
+            return Ok(observation);
+        }
+        // A slow build or a busy machine looks the same, and then the untouched copy is slow too.
+        let Ok(control) = self.control(step, trial.job.wants.only.clone())? else { return Ok(observation) };
+        let longer = trial.job.timeout.min(2 * usual.max(patience(&control)));
+        self.pool.run(&trial.clone().within(longer).alone())
     }
 
     pub(super) fn relied_on(&self, share: &Share, exercise: &Exercise) -> Relied {

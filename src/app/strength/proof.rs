@@ -24,10 +24,11 @@ impl Lab<'_> {
 
     /// Runs the trial that `prove` starts with, which then finds the answer in the pool.
     pub(super) fn prepare_proof(&self, share: &Share, exercise: &Exercise) {
-        let first = self.attempts(share, exercise).into_iter().next();
-        if let Some(trial) = first.and_then(|(step, only)| self.trial_without(share, step, only).ok()) {
+        if let Some((step, only)) = self.attempts(share, exercise).into_iter().next()
+            && let Ok(trial) = self.trial_without(share, step, only)
+        {
             // An error comes again in `prove`, which reports it.
-            let _ = self.pool.run(&trial);
+            let _ = self.run_broken(step, &trial);
         }
     }
 
@@ -75,7 +76,7 @@ impl Lab<'_> {
     fn try_without(&self, share: &Share, step: Step, only: Option<Vec<TestId>>) -> io::Result<Proof> {
         let settled = |outcome| Ok(Proof { outcome, run: None });
         let (trial, only) = match self.trial_without(share, step, only) {
-            Ok(trial) => (self.pool.run(&trial)?, trial.job.wants.only),
+            Ok(trial) => (self.run_broken(step, &trial)?, trial.job.wants.only),
             Err(outcome) => return settled(outcome),
         };
         let outcome = reverted(step.check, &self.observations[step.job], &trial, only.as_deref());

@@ -40,7 +40,7 @@ impl Lab<'_> {
 
     /// `None` when the tests stay green.
     fn red_tests(&self, step: Step, patch: &Patch) -> Result<Option<BTreeSet<TestPosition>>, String> {
-        let trial = self.pool.run(&self.trial(step, patch.clone())).map_err(|error| error.to_string())?;
+        let trial = self.run_broken(step, &self.trial(step, patch.clone())).map_err(|error| error.to_string())?;
         let red: HashSet<TestId> = match reverted(step.check, &self.observations[step.job], &trial, None) {
             Reverted::Passed => return Ok(None),
             Reverted::Failed(tests) => tests.into_iter().collect(),

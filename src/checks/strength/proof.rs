@@ -60,6 +60,7 @@ pub fn reverted(check: &CommandCheck, usual: &Observation, trial: &Observation, 
     };
     match trial.ending {
         Ending::TimedOut => return unproven("the tests timed out"),
+        Ending::OutOfMemory => return unproven("the tests were stopped before they filled the machine's memory"),
         Ending::NotStarted(_) | Ending::Exited(126 | 127) => return unproven("the tests could not start"),
         // A shell reports SIGKILL and SIGTERM as 137 and 143.
         Ending::Signalled(_) | Ending::Cancelled | Ending::Exited(137 | 143) => {

@@ -140,7 +140,7 @@ impl Recording {
         let observed = bench.run(&command(execution, batch)?, None, timeout, &mut stops);
         Ok(match (&observed.ending, execution.harness) {
             _ if bench.time_left().is_zero() || observed.could_not_start() => Rerun::Unknown,
-            (Ending::TimedOut, _) => Rerun::Hung,
+            (Ending::TimedOut | Ending::OutOfMemory, _) => Rerun::Hung,
             (_, Harness::Libtest | Harness::MergedDocTests) => self.read_libtest(batch, &read_log(), &observed),
             _ => self.read_exit_code(batch, &observed),
         })
