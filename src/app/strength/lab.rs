@@ -10,7 +10,7 @@ use super::shares::Share;
 use crate::app::session::{Session, Work};
 use crate::change::{Change, TestFiles};
 use crate::checks::command_check;
-use crate::checks::strength::{all_passing, control_holds};
+use crate::checks::strength::{all_passing, control_holds, failed_before_stop};
 use crate::model::words::last_lines;
 use crate::model::{
     CheckOutcome, Ending, Evidence, Exercise, Job, Observation, Raising, TestId, TestPosition, TestResult, TestRun,
@@ -115,7 +115,8 @@ impl<'a> Lab<'a> {
             return self.pool.run(trial);
         }
         let observation = self.pool.run(&trial.clone().within(usual))?;
-        if observation.ending != Ending::TimedOut {
+        let has_failed = failed_before_stop(step.check, &self.observations[step.job], &observation).is_some();
+        if observation.ending != Ending::TimedOut || has_failed {
             return Ok(observation);
         }
         // A slow build or a busy machine looks the same, and then the untouched copy is slow too.

@@ -35,7 +35,9 @@ impl Lab<'_> {
     pub(super) fn prove(&self, share: &Share, exercise: &Exercise) -> Proof {
         let mut best = Proof { outcome: Reverted::Passed, run: None };
         for (step, only) in self.attempts(share, exercise) {
-            if only.is_none() && best.outcome == Reverted::NotLoaded {
+            // What kept some tests from loading or ending would do the same to all.
+            let was_stopped = best.run.as_ref().is_some_and(|run| run.exit_code.is_none());
+            if only.is_none() && (best.outcome == Reverted::NotLoaded || was_stopped) {
                 break;
             }
             let proof = self.try_without(share, step, only);

@@ -11,7 +11,7 @@ mod terms;
 
 pub use grade::{grade, keep_grade, line_reports, task_tests};
 pub use no_change::Changes;
-pub use proof::{control_holds, reverted};
+pub use proof::{control_holds, failed_before_stop, reverted};
 pub use reach::{all_passing, exercise, tests_at};
 pub use terms::Terms;
 

@@ -59,6 +59,9 @@ pub fn reverted(check: &CommandCheck, usual: &Observation, trial: &Observation, 
         Reverted::Unproven(format!("without the change, {why}"), output)
     };
     match trial.ending {
+        Ending::TimedOut | Ending::OutOfMemory if let Some(tests) = failed_before_stop(check, usual, trial) => {
+            return Reverted::Failed(tests);
+        }
         Ending::TimedOut => return unproven("the tests timed out"),
         Ending::OutOfMemory => return unproven("the tests were stopped before they filled the machine's memory"),
         Ending::NotStarted(_) | Ending::Exited(126 | 127) => return unproven("the tests could not start"),
@@ -81,14 +84,26 @@ pub fn reverted(check: &CommandCheck, usual: &Observation, trial: &Observation, 
     outcome.unwrap_or_else(|why| unproven(&why))
 }
 
+/// The tests that an assertion failed in a trial that we then stopped. A crash may be the doing of our signal.
+pub fn failed_before_stop(check: &CommandCheck, usual: &Observation, trial: &Observation) -> Option<BTreeSet<TestId>> {
+    let (usual, run) = usual.tests_of(check).zip(trial.tests_of(check))?;
+    let by_assertion = |test: &&TestResult| test.failure.as_ref().is_some_and(|it| it.kind == FailureKind::Assertion);
+    Some(usual_ids(usual, newly_red(usual, run).filter(by_assertion))).filter(|tests| !tests.is_empty())
+}
+
+/// A trial's tests by the names that they have in the user's tree.
+fn usual_ids<'a>(usual: &TestRun, tests: impl IntoIterator<Item = &'a TestResult>) -> BTreeSet<TestId> {
+    let in_order = || usual.having(TestOutcome::Passed).map(|test| &test.id);
+    let passing: HashSet<&TestId> = in_order().collect();
+    let known = |id: &TestId| if passing.contains(id) { id.clone() } else { id.nearest(in_order()) };
+    tests.into_iter().map(|test| known(&test.id)).collect()
+}
+
 fn by_name(usual: &TestRun, run: &TestRun, only: Option<&[TestId]>, does_not_build: bool) -> Result<Reverted, String> {
     let (unloaded, failed): (Vec<&TestResult>, Vec<&TestResult>) = newly_red(usual, run)
         .partition(|test| test.failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::NotLoaded));
     if !failed.is_empty() {
-        let passing: HashSet<&TestId> = usual.having(TestOutcome::Passed).map(|test| &test.id).collect();
-        let in_order = || usual.having(TestOutcome::Passed).map(|test| &test.id);
-        let known = |id: &TestId| if passing.contains(id) { id.clone() } else { id.nearest(in_order()) };
-        return Ok(Reverted::Failed(failed.into_iter().map(|test| known(&test.id)).collect()));
+        return Ok(Reverted::Failed(usual_ids(usual, failed)));
     }
     if does_not_build || !unloaded.is_empty() || !run.load_errors.is_empty() {
         return Ok(Reverted::NotLoaded);

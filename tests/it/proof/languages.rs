@@ -159,3 +159,17 @@ fn a_node_workspace_link_leads_to_the_copy() {
         assert_proof(&project, expected);
     }
 }
+
+#[test]
+fn an_assertion_that_failed_before_a_hang_is_a_proof() {
+    if !have("python3 -m pytest --version") {
+        return;
+    }
+    let old = "import time\n\ndef steps(size):\n    while size == 0:\n        time.sleep(1)\n    return size\n";
+    let project = full().file("walk.py", old).branch().file("walk.py", "def steps(size):\n    return max(size, 1)\n");
+    let test = |name: &str, size: i32| format!("\ndef test_{name}():\n    assert steps({size}) == 1\n");
+    let tests = serde_json::json!({"command": "python3 -m pytest -q", "timeout": "1h"});
+    let project = project.task("T1", block(&["walk.py"], tests));
+    project.write("test_walk.py", ["from walk import steps\n", &test("negative", -1), &test("zero", 0)].concat());
+    assert_proof(&project, "pass");
+}
