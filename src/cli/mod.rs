@@ -28,6 +28,7 @@ use clap::Parser;
 
 use crate::app::Project;
 use crate::error::{Error, Result};
+use crate::lang;
 use crate::model::words::PROGRAM;
 use crate::sys::signals;
 
@@ -57,6 +58,8 @@ fn typed_name() -> &'static str {
 }
 
 pub fn verify(words: Vec<OsString>) -> u8 {
+    // SAFETY: no thread has been started yet.
+    unsafe { lang::leave_tool_environment() };
     PROGRAM.set(typed_name());
     signals::survive_size_limit();
     log::start();

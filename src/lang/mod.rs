@@ -40,6 +40,7 @@ pub use complexity::complexity;
 pub use definitions::{Definition, changed_definitions, definitions};
 pub use language::{Description, Language};
 pub use outline::outline;
+pub use python::tool_environment::leave_tool_environment;
 pub use stubs::{may_have_stubs, stubs};
 pub use test_files::{holds_shared_fixtures, is_named_by_folder, is_test_file};
 

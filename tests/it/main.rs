@@ -42,6 +42,7 @@ mod status;
 mod strength;
 mod stubs;
 mod test_counts;
+mod tool_environment;
 mod tools;
 mod watch;
 mod write_back;

@@ -7,6 +7,7 @@ pub mod mutants;
 mod older_syntax;
 mod outline;
 pub mod runner;
+pub mod tool_environment;
 mod toolchain;
 mod tools;
 
