@@ -29,7 +29,8 @@ fn an_installers_bare_environment_gives_way() {
         return;
     }
     assert_eq!(seen_by_checks(&[], &["UV"]), ["user"]);
-    assert_eq!(seen_by_checks(&[".install_state_v2"], &["VIRTUAL_ENV"]), ["user"]);
+    let placeholder = "lib/python3/site-packages/pre_commit_placeholder_package-0.0.0.dist-info/RECORD";
+    assert_eq!(seen_by_checks(&[".install_state_v2", placeholder], &["VIRTUAL_ENV"]), ["user"]);
     assert_eq!(seen_by_checks(&[".prek-hook.json"], &["VIRTUAL_ENV"]), ["user"]);
 }
 

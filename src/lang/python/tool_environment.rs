@@ -6,7 +6,9 @@ use std::{env, fs};
 
 /// What pre-commit and prek write into the environment of a hook.
 const HOOK_MARKERS: [&str; 3] = [".install_state_v1", ".install_state_v2", ".prek-hook.json"];
-const BARE_PACKAGES: [&str; 4] = ["autospec_verify-", "pip-", "setuptools-", "wheel-"];
+/// pre-commit installs its placeholder for a local hook.
+const BARE_PACKAGES: [&str; 5] =
+    ["autospec_verify-", "pip-", "setuptools-", "wheel-", "pre_commit_placeholder_package-"];
 
 /// Moves such an environment to the end of PATH, where commands still find us.
 ///
