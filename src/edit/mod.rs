@@ -8,6 +8,7 @@ mod splice;
 mod tests;
 
 pub use file::{DRAFT_NAME, FolderLock, Rewrite, Saved};
+pub use render::quoted;
 
 use serde_json::{Map, Value};
 

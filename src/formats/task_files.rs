@@ -8,7 +8,7 @@ use super::markdown::outline::{Line, Role};
 use super::vocabulary::{CLAIM_KEY, Vocabulary, remember_claim};
 use super::{Change, Source, sidecar};
 use crate::document::{Node, Reader, Text};
-use crate::edit::Rewrite;
+use crate::edit::{self, Rewrite};
 use crate::error::{Error, Result};
 use crate::model::{Problem, Status, Task};
 use crate::workspace::Tree;
@@ -40,10 +40,12 @@ impl Mark {
     /// In the quotes that the old word has, or that YAML needs.
     fn spelling(&self, word: &str) -> String {
         let is_plain = word.starts_with(char::is_alphabetic) && !word.contains([':', '#', ',', '[', ']', '{', '}']);
+        let quoted = edit::quoted(word);
+        let needs_escapes = quoted != format!("\"{word}\"");
         match self.text.content[self.span.clone()].chars().next() {
             _ if !self.is_yaml => word.to_owned(),
-            Some('\'') => format!("'{}'", word.replace('\'', "''")),
-            first if first == Some('"') || !is_plain => serde_json::Value::from(word).to_string(),
+            Some('\'') if !needs_escapes => format!("'{}'", word.replace('\'', "''")),
+            first if first == Some('"') || !is_plain || needs_escapes => quoted,
             _ => word.to_owned(),
         }
     }
