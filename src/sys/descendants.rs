@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::Pid;
 
-use super::usage::setting;
+use super::usage::{Usage, usage};
 
 struct Kin {
     pid: i32,
@@ -42,14 +42,9 @@ fn family(leader: Pid) -> Vec<Kin> {
 /// Small Linux images have no `ps`.
 fn from_proc() -> Vec<Kin> {
     let read = |entry: std::fs::DirEntry| {
-        let pid = entry.file_name().to_str()?.parse().ok()?;
-        let stat = std::fs::read(entry.path().join("stat")).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        // The name, in parentheses, may hold anything. The state follows it.
-        let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(|field| field.parse().ok());
-        let (parent, group) = (fields.next()??, fields.next()??);
-        let pages = fields.nth(18).flatten().and_then(|pages| u64::try_from(pages).ok()).unwrap_or(0);
-        Some(Kin { pid, parent, group, resident_bytes: pages * setting(libc::_SC_PAGESIZE).unwrap_or(0) })
+        let pid: i32 = entry.file_name().to_str()?.parse().ok()?;
+        let Usage { parent, group, memory_bytes, .. } = usage(pid.try_into().ok()?)?;
+        Some(Kin { pid, parent, group, resident_bytes: memory_bytes })
     };
     std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
 }

@@ -115,8 +115,8 @@ impl<'a> Lab<'a> {
             return self.pool.run(trial);
         }
         let observation = self.pool.run(&trial.clone().within(usual))?;
-        let has_failed = failed_before_stop(step.check, &self.observations[step.job], &observation).is_some();
-        if observation.ending != Ending::TimedOut || has_failed {
+        let has_failed = || failed_before_stop(step.check, &self.observations[step.job], &observation).is_some();
+        if observation.ending != Ending::TimedOut || has_failed() {
             return Ok(observation);
         }
         // A slow build or a busy machine looks the same, and then the untouched copy is slow too.
